@@ -32,6 +32,8 @@ func analyseJob(j job, head, base model.Tree, modules model.Modules) result {
 	switch {
 	case j.FetchOnly:
 		analyze.FetchModules(head, modules)
+	case j.AffectsOnly:
+		outcome.Affects = analyze.Affects(j.Request.Change.Paths, head)
 	case j.Explain:
 		outcome.Explanation, err = analyze.Explain(j.Request, head, modules)
 	default:

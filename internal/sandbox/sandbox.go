@@ -47,3 +47,10 @@ func Explain(ctx context.Context, request analyze.Request, source Source, module
 	outcome, err := run(ctx, job{Request: request, Explain: true, Limits: standardLimits}, source, nil, modules)
 	return outcome.Explanation, err
 }
+
+// Affects runs analyze.Affects in a child.
+func Affects(ctx context.Context, changed []string, source Source) (bool, error) {
+	request := analyze.Request{Change: &analyze.Change{Paths: changed}}
+	outcome, err := run(ctx, job{Request: request, AffectsOnly: true, Limits: standardLimits}, source, nil, nil)
+	return outcome.Affects, err
+}

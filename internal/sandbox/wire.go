@@ -13,10 +13,10 @@ import (
 // job opens the conversation. The child then makes calls, and the parent answers each with a parcel, until a call
 // carries the result.
 type job struct {
-	Request             analyze.Request
-	Explain, FetchOnly  bool
-	HasBase, HasModules bool
-	Limits              limits
+	Request                         analyze.Request
+	Explain, FetchOnly, AffectsOnly bool
+	HasBase, HasModules             bool
+	Limits                          limits
 }
 
 type callKind uint8
@@ -45,6 +45,7 @@ type call struct {
 type result struct {
 	Report      analyze.Report
 	Explanation analyze.Explanation
+	Affects     bool
 	// Failure is the error that the analysis returned, if any.
 	Failure string
 }
