@@ -2,10 +2,7 @@ package analyze
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -63,21 +60,6 @@ func (a *analysis) judgeSince(from readers, on target, baseOf func(*model.Deploy
 	}
 	judged.skipped = deployment.Skipped
 	return judged
-}
-
-// inParallel maps over items on every core, keeping their order.
-func inParallel[In, Out any](items []In, work func(In) Out) []Out {
-	results := make([]Out, len(items))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, item := range items {
-		group.Go(func() error {
-			results[i] = work(item)
-			return nil
-		})
-	}
-	_ = group.Wait()
-	return results
 }
 
 // cover adds what became of one target.

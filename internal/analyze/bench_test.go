@@ -2,6 +2,7 @@ package analyze_test
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 )
 
@@ -28,18 +30,27 @@ func BenchmarkMonorepo(b *testing.B) {
 		b.Run(fmt.Sprintf("check/%d", roots), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				checkMonorepo(b, tree)
+				expectOneFault(b, tree, nil, nil)
+			}
+		})
+		b.Run(fmt.Sprintf("change/%d", roots), func(b *testing.B) {
+			const added = "stacks/s0/untagged.tf"
+			base := maps.Clone(tree)
+			delete(base, added)
+			b.ReportAllocs()
+			for b.Loop() {
+				expectOneFault(b, tree, base, &analyze.Change{Paths: []string{added}})
 			}
 		})
 	}
 }
 
-func checkMonorepo(t testing.TB, tree analyzetest.Tree) {
-	request := analyze.Request{Policies: []policy.Source{{File: tree.Read([]string{policy.Path})[0]}}}
-	report, err := analyze.Check(request, tree, nil, nil)
+func expectOneFault(t testing.TB, tree, base model.Tree, change *analyze.Change) {
+	request := analyze.Request{Policies: []policy.Source{{File: tree.Read([]string{policy.Path})[0]}}, Change: change}
+	report, err := analyze.Check(request, tree, base, nil)
 	if err != nil || len(report.Findings) != 1 || report.Findings[0].At.File != "stacks/s0/untagged.tf" {
 		t.Fatalf("want the one fault, got %+v, %v", report.Findings, err)
 	}
 }
 
-func TestMonorepoHasExactlyOneFault(t *testing.T) { checkMonorepo(t, analyzetest.Monorepo(3)) }
+func TestMonorepoHasExactlyOneFault(t *testing.T) { expectOneFault(t, analyzetest.Monorepo(3), nil, nil) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/parallel"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules"
 )
 
@@ -18,10 +19,7 @@ func Check(request Request, head, base model.Tree, modules model.Modules) (Repor
 		return Report{}, err
 	}
 	reader := a.open(head)
-	roots := reader.targets(model.Reader.Roots)
-	if a.Change != nil {
-		roots = reader.affected(a.Change.Paths)
-	}
+	roots := a.inQuestion(reader)
 	var report Report
 	state := &checkState{analysis: a, reader: reader, targets: a.unskipped(a.targets(reader, roots, &report.Coverage)), found: map[target]found{}}
 	state.baseline = a.newBaseline(head, base)
@@ -88,7 +86,7 @@ func (s *checkState) refresh() {
 		_, exists := s.found[on]
 		return exists
 	})
-	for i, result := range inParallel(missing, s.compare) {
+	for i, result := range parallel.Map(missing, s.compare) {
 		s.found[missing[i]] = result
 	}
 	s.inSource = map[rootOf]faultSet{}

@@ -11,26 +11,37 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 )
 
-// minedTree panics when root a reads its data file, once it has done so safeReads times.
+// minedTree panics when one of its files is read.
 type minedTree struct {
 	analyzetest.Tree
-	safeReads int
+	mine string
 }
 
 func (t *minedTree) Read(paths []string) []model.File {
-	if slices.Contains(paths, "a/owner.txt") {
-		if t.safeReads--; t.safeReads < 0 {
-			panic("hunter2")
-		}
+	if slices.Contains(paths, t.mine) {
+		panic("hunter2")
 	}
 	return t.Tree.Read(paths)
 }
 
-func mined(safeReads int, resilient bool) (analyze.Request, model.Tree) {
-	const root = "provider \"aws\" {}\nresource \"aws_vpc\" \"main\" {\n  tags = { Stage = \"Prod\", Owner = file(\"owner.txt\") }\n}\n"
+// Each root reads the file that is named for its stage, so another once the stage has been fixed.
+const (
+	readByRoot = "a/Prod.txt"
+	readByFix  = "a/prod.txt"
+)
+
+func mined(mine string, resilient bool) (analyze.Request, model.Tree) {
+	const root = `provider "aws" {}
+resource "aws_vpc" "main" {
+  tags = { Stage = "Prod" }
+}
+resource "aws_subnet" "main" {
+  tags = { Stage = "prod", Owner = file("${aws_vpc.main.tags.Stage}.txt") }
+}
+`
 	allowed := model.File{Path: "policy.yml", Data: []byte("required:\n  - key: Stage\n    values: [prod]\n")}
-	return analyze.Request{Resilient: resilient, Policies: []policy.Source{{File: allowed}}},
-		&minedTree{analyzetest.Tree{"a/main.tf": root, "a/owner.txt": "ana", "b/main.tf": root, "b/owner.txt": "bo"}, safeReads}
+	files := analyzetest.Tree{"a/main.tf": root, readByRoot: "web", readByFix: "web", "b/main.tf": root, "b/Prod.txt": "data", "b/prod.txt": "data"}
+	return analyze.Request{Resilient: resilient, Policies: []policy.Source{{File: allowed}}}, &minedTree{files, mine}
 }
 
 func wantOneCrash(t *testing.T, coverage analyze.Coverage, file string, failed bool) {
@@ -47,7 +58,7 @@ func wantOneCrash(t *testing.T, coverage analyze.Coverage, file string, failed b
 }
 
 func TestPanicCostsOneRoot(t *testing.T) {
-	request, files := mined(0, true)
+	request, files := mined(readByRoot, true)
 	report, err := analyze.Check(request, files, nil, nil)
 	if err != nil || len(report.Findings) != 1 || report.Findings[0].At.File != "b/main.tf" || report.Findings[0].Fix == nil {
 		t.Fatalf("got %+v, %v", report.Findings, err)
@@ -55,14 +66,14 @@ func TestPanicCostsOneRoot(t *testing.T) {
 	wantOneCrash(t, report.Coverage, "a", true)
 
 	explanation, err := analyze.Explain(request, files, nil)
-	if err != nil || len(explanation.Resources) != 1 {
+	if err != nil || len(explanation.Resources) != 2 {
 		t.Fatalf("got %+v, %v", explanation, err)
 	}
 	wantOneCrash(t, explanation.Coverage, "a", true)
 }
 
 func TestPanicCostsOneFix(t *testing.T) {
-	request, files := mined(1, true)
+	request, files := mined(readByFix, true)
 	report, err := analyze.Check(request, files, nil, nil)
 	if err != nil || len(report.Findings) != 2 || report.Findings[0].Fix != nil || report.Findings[1].Fix == nil {
 		t.Fatalf("got %+v, %v", report.Findings, err)
@@ -76,6 +87,6 @@ func TestPanicIsSeenUnlessTheRequestIsResilient(t *testing.T) {
 			t.Error("the panic was swallowed")
 		}
 	}()
-	request, files := mined(1, false)
+	request, files := mined(readByFix, false)
 	_, _ = analyze.Check(request, files, nil, nil)
 }

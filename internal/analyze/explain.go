@@ -7,6 +7,7 @@ import (
 
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/parallel"
 )
 
 // Explain works out the tags of each resource in tree.
@@ -22,17 +23,14 @@ func Explain(request Request, tree model.Tree, modules model.Modules) (Explanati
 		resources []ExplainedResource
 		skipped   []model.Skip
 	}
-	roots := reader.targets(model.Reader.Roots)
-	if a.Change != nil {
-		roots = reader.affected(a.Change.Paths)
-	}
+	roots := a.inQuestion(reader)
 	targets := a.targets(reader, roots, &explanation.Coverage)
 	if a.Environment != "" {
 		if targets = slices.DeleteFunc(targets, func(on target) bool { return on.Environment != a.Environment }); len(targets) == 0 {
 			return Explanation{}, fmt.Errorf("no root has an environment or stack named %q", a.Environment)
 		}
 	}
-	for i, result := range inParallel(targets, func(on target) (result explained) {
+	for i, result := range parallel.Map(targets, func(on target) (result explained) {
 		if a.panics(func() {
 			judged := a.judge(reader, on)
 			result = explained{judged.landing != nil, a.explain(judged.landing), judged.skipped}

@@ -14,7 +14,7 @@ func Reads(path string) bool { return terraform.Reads(path) || pulumi.Reads(path
 
 // FetchModules asks for every remote module that the tree uses, directly or through another, and judges nothing.
 func FetchModules(tree model.Tree, modules model.Modules) {
-	terraform.NewReader(&sharedTree{tree: tree}, ".", config.NewParser(), terraform.Options{Modules: modules}).FetchAll()
+	terraform.NewReader(share(tree), ".", config.NewParser(), terraform.Options{Modules: modules}).FetchAll()
 }
 
 // opener returns the function that makes every tool's reader for a tree. Its calls share their parsing.
@@ -29,7 +29,7 @@ func (a *analysis) opener(modules model.Modules, explaining bool) (func(model.Tr
 	}
 	programs := pulumi.NewCache()
 	return func(tree model.Tree) readers {
-		shared := &sharedTree{tree: tree}
+		shared := share(tree)
 		return readers{
 			terraform.NewReader(shared, a.Dir, parser, options),
 			pulumi.NewReader(shared, a.Dir, programs),

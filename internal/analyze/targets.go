@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/parallel"
 )
 
 // readers holds a reader of one tree for each tool.
@@ -30,13 +31,13 @@ func (r readers) environments(root rootOf) []target {
 
 // targets lists each environment of the roots that choose picks from each reader.
 func (r readers) targets(choose func(model.Reader) []string) []target {
-	var targets []target
+	var roots []rootOf
 	for i, reader := range r {
 		for _, dir := range choose(reader) {
-			targets = append(targets, r.environments(rootOf{i, dir})...)
+			roots = append(roots, rootOf{i, dir})
 		}
 	}
-	return targets
+	return slices.Concat(parallel.Map(roots, r.environments)...)
 }
 
 func (r readers) affected(files []string) []target {
@@ -76,6 +77,14 @@ func (r readers) recognise(file model.File) (target, *model.Refusal) {
 		}
 	}
 	return target{}, best
+}
+
+// inQuestion lists the targets that the change can affect, or all of them when there is no change.
+func (a *analysis) inQuestion(from readers) []target {
+	if a.Change != nil {
+		return from.affected(a.Change.Paths)
+	}
+	return from.targets(model.Reader.Roots)
 }
 
 // targets gives each plan its target, and adds those of the unplanned that no plan stands in for.

@@ -2,31 +2,33 @@ package analyze
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
-// sharedTree lets roots read one tree side by side, and asks it for each listing once.
+// sharedTree lets roots read one tree side by side, and asks it for each listing and each file once.
 type sharedTree struct {
 	mutex    sync.Mutex
 	tree     model.Tree
 	listings map[string][]string
+	files    map[string]model.File
+}
+
+func share(tree model.Tree) *sharedTree {
+	return &sharedTree{tree: tree, listings: map[string][]string{}, files: map[string]model.File{}}
 }
 
 func (t *sharedTree) List(dir string) []string {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if listing, exists := t.listings[dir]; exists {
-		return listing
+	if all, exists := t.listings["."]; exists && dir != "." {
+		// In byte order, "0" is what follows "/".
+		first, _ := slices.BinarySearch(all, dir+"/")
+		past, _ := slices.BinarySearch(all, dir+"0")
+		return all[first:past:past]
 	}
-	if t.listings == nil {
-		t.listings = map[string][]string{}
-	}
-	if all, exists := t.listings["."]; exists {
-		t.listings[dir] = slices.DeleteFunc(slices.Clone(all), func(file string) bool { return !strings.HasPrefix(file, dir+"/") })
-	} else {
+	if _, exists := t.listings[dir]; !exists {
 		t.listings[dir] = t.tree.List(dir)
 	}
 	return t.listings[dir]
@@ -35,5 +37,18 @@ func (t *sharedTree) List(dir string) []string {
 func (t *sharedTree) Read(paths []string) []model.File {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return t.tree.Read(paths)
+	unread := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		_, exists := t.files[path]
+		return exists
+	})
+	if len(unread) > 0 {
+		for i, file := range t.tree.Read(unread) {
+			t.files[unread[i]] = file
+		}
+	}
+	files := make([]model.File, len(paths))
+	for i, path := range paths {
+		files[i] = t.files[path]
+	}
+	return files
 }

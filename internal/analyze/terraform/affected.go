@@ -6,18 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 )
 
 // callees lists the folders of the repository that a folder calls or deploys.
 func (r *Reader) callees(dir string) []string {
 	callees := slices.Clone(r.units[dir])
-	if module := r.modules[dir]; module != nil {
-		for _, call := range module.Calls {
-			if callee, isLocal := module.LocalSource(config.Setting(module.Blocks[call], "source")); isLocal && !outsideTree(callee) {
-				callees = append(callees, callee)
-			}
-		}
+	if folder := r.folder(dir); folder != nil {
+		callees = slices.DeleteFunc(append(callees, folder.LocalCalls()...), outsideTree)
 	}
 	for i, callee := range callees {
 		callees[i] = r.realFolder(callee)
@@ -74,7 +71,7 @@ func (r *Reader) mayRead(root string, closure []string, file string) bool {
 		return r.environments.mayUse(root, file)
 	}
 	return slices.ContainsFunc(closure, func(dir string) bool {
-		return r.modules[dir] != nil && slices.ContainsFunc(r.modules[dir].Files, func(source *config.File) bool { return mayName(source.Data, file) })
+		return r.folder(dir) != nil && slices.ContainsFunc(r.folder(dir).Sources, func(source model.File) bool { return mayName(source.Data, file) })
 	})
 }
 

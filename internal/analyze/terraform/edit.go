@@ -85,7 +85,7 @@ func (e editor) Propose(remedy model.Remedy) iter.Seq[model.Proposal] {
 
 // syntaxOf is the syntax tree of a file that can be edited: one in the tree, in native syntax.
 func (e editor) syntaxOf(file string) *hclsyntax.Body {
-	if parsed := e.reader.files[file]; parsed != nil && !parsed.IsJSON() {
+	if parsed := e.reader.loaded(file); parsed != nil && !parsed.IsJSON() {
 		return parsed.Body
 	}
 	return nil

@@ -17,7 +17,7 @@ func (e editor) leavesDangling(files []model.File) bool {
 	edited := e.reader.edited(files)
 	return slices.ContainsFunc(files, func(file model.File) bool {
 		dir := path.Dir(file.Path)
-		return edited.modules[dir] != nil && danglingReferences(edited.modules[dir]) > danglingReferences(e.reader.modules[dir])
+		return edited.folder(dir) != nil && danglingReferences(edited.module(dir)) > danglingReferences(e.reader.module(dir))
 	})
 }
 

@@ -64,7 +64,7 @@ func newEnvironmentFinder(r *Reader, dir string) *environmentFinder {
 func (f *environmentFinder) ownerOf(file string) string {
 	for file != "." {
 		file = path.Dir(file)
-		if module := f.reader.modules[file]; f.reader.isUnit(file) || module != nil && len(module.Resources)+len(module.Calls) > 0 {
+		if folder := f.reader.folder(file); f.reader.isUnit(file) || folder != nil && folder.MakesAnything() {
 			return file
 		}
 	}
@@ -116,7 +116,7 @@ func (f *environmentFinder) of(root string) []environment {
 func (f *environmentFinder) find(root string) []environment {
 	var environments []environment
 	for _, declared := range f.reader.options.Environments {
-		if declared.AppliesTo(root) && (len(declared.Roots) > 0 || f.reader.isUnit(root) || !looksReusable(f.reader.modules[root])) {
+		if declared.AppliesTo(root) && (len(declared.Roots) > 0 || f.reader.isUnit(root) || !looksReusable(f.reader.module(root))) {
 			found := environment{name: declared.Name, workspace: declared.Workspace, env: declared.Env, declared: true}
 			for _, file := range declared.VarFiles {
 				if !path.IsAbs(file) {
@@ -158,7 +158,7 @@ func (f *environmentFinder) mayBeFor(root, file string) bool {
 	switch owner := f.ownerOf(file); {
 	case isSample(file), owner != root && owner != "":
 		return false
-	case path.Dir(file) != root && isAutoVarFile(file) && f.reader.modules[path.Dir(file)] != nil && f.reader.modules[path.Dir(file)].HasBackend:
+	case path.Dir(file) != root && isAutoVarFile(file) && f.reader.folder(path.Dir(file)) != nil && f.reader.module(path.Dir(file)).HasBackend:
 		// It is loaded by a root of its own, which makes nothing yet.
 		return false
 	case owner == root:
@@ -176,6 +176,8 @@ func (f *environmentFinder) mayUse(root, file string) bool {
 	if isAtlantisFile(file) {
 		return slices.ContainsFunc(f.atlantis.Projects, func(p atlantisProject) bool { return path.Clean(p.Dir) == root })
 	}
+	// Only an environment that is written down can name any other file, and inferring the rest would parse the root.
+	writtenDown := len(f.reader.options.Environments)+len(f.atlantis.Projects) > 0
 	return slices.Contains(f.reader.folderClosure(root), f.ownerOf(file)) || f.mayBeFor(root, file) ||
-		slices.ContainsFunc(f.of(root), func(e environment) bool { return slices.Contains(e.varFiles, file) })
+		writtenDown && slices.ContainsFunc(f.of(root), func(e environment) bool { return slices.Contains(e.varFiles, file) })
 }

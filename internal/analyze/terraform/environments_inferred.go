@@ -45,7 +45,7 @@ func isFixture(file string) bool {
 // infer takes a root's environments from the names of its variable files. A file that may as well be one layer of
 // several makes no environment, since judging it alone would apply defaults that are never used.
 func (f *environmentFinder) infer(root string) []environment {
-	module := f.reader.modules[root]
+	module := f.reader.module(root)
 	sets := func(file string) []string {
 		var names []string
 		if body := f.reader.Parsed(file).Body; body != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/parallel"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/terragrunt"
 )
@@ -66,7 +67,7 @@ func (r *Reader) findUnits() {
 			unit := terragrunt.Open(&r.store, dir, env)
 			source := unit.Source()
 			included = append(included, unit.Includes()...)
-			if unit.Skipped() || source.Dir == dir && r.modules[dir] == nil && len(unit.Failures) == 0 {
+			if unit.Skipped() || source.Dir == dir && r.folder(dir) == nil && len(unit.Failures) == 0 {
 				continue
 			}
 			r.wrapped = r.wrapped || source.Dir == "" && source.Address == "" && len(envs) == 1
@@ -84,11 +85,12 @@ func (r *Reader) findUnits() {
 func (r *Reader) loadCallees(dirs []string) map[string][]string {
 	callers := map[string][]string{}
 	for len(dirs) > 0 {
+		parallel.Map(dirs, r.callees) // Parses side by side what the loops below would parse in turn.
 		r.followLinks(dirs)
 		var files, next []string
 		for _, caller := range dirs {
 			for _, callee := range r.callees(caller) {
-				if callers[callee] == nil && r.modules[callee] == nil {
+				if callers[callee] == nil && r.folder(callee) == nil {
 					files, next = append(files, r.sourcesIn(callee)...), append(next, callee)
 				}
 				callers[callee] = append(callers[callee], caller)
@@ -104,7 +106,7 @@ func (r *Reader) loadCallees(dirs []string) map[string][]string {
 func (r *Reader) followLinks(callers []string) {
 	var unseen []string
 	for _, caller := range callers {
-		unseen = append(unseen, slices.DeleteFunc(r.callees(caller), func(callee string) bool { return r.modules[callee] != nil || callee == "." })...)
+		unseen = append(unseen, slices.DeleteFunc(r.callees(caller), func(callee string) bool { return r.folder(callee) != nil || callee == "." })...)
 	}
 	if len(unseen) == 0 {
 		return
@@ -163,7 +165,7 @@ func (r *Reader) Edited(files []model.File) model.Reader {
 func (r *Reader) Roots() []string { return r.roots }
 
 // Has reports whether there is a module or a Terragrunt unit in a folder.
-func (r *Reader) Has(dir string) bool { return r.modules[dir] != nil || r.isUnit(dir) }
+func (r *Reader) Has(dir string) bool { return r.folder(dir) != nil || r.isUnit(dir) }
 
 func (r *Reader) isUnit(dir string) bool {
 	_, exists := r.units[dir]

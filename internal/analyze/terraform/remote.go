@@ -68,10 +68,10 @@ func (r *remoteModules) within(file string, use func(files *store)) bool {
 // module is the module in a folder of a fetched package, or nil.
 func (r *remoteModules) module(dir string) (module *config.Module) {
 	r.within(dir, func(files *store) {
-		if files.modules[dir] == nil {
+		if files.folder(dir) == nil {
 			files.load(files.sourcesIn(dir))
 		}
-		module = files.modules[dir]
+		module = files.module(dir)
 	})
 	return module
 }
@@ -109,7 +109,7 @@ func (r *Reader) moduleIn(dir string) *config.Module {
 	if model.IsRemote(dir) {
 		return r.remote.module(dir)
 	}
-	return r.modules[r.realFolder(dir)]
+	return r.module(r.realFolder(dir))
 }
 
 // maxPrefetched bounds the walk ahead of evaluation, which fetches the rest one at a time.

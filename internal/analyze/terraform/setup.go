@@ -33,7 +33,7 @@ func (r *Reader) setUp(root string, environment environment) setup {
 	if r.isUnit(root) {
 		return r.setUpUnit(root, environment)
 	}
-	module := r.modules[root]
+	module := r.module(root)
 	reusable := looksReusable(module) && environment.name == ""
 	return setup{
 		module: module, dirs: []string{root}, injected: model.NullValue, reusable: reusable,

@@ -57,7 +57,7 @@ func (e *evaluation) loadVariables() (given givenVariables, ok bool) {
 	}
 	ok = true
 	for i, file := range slices.Concat(automatic, requested, e.inputs.VarFiles) {
-		if edited := reader.files[file.Path]; edited != nil {
+		if edited := reader.loaded(file.Path); edited != nil {
 			file = edited
 		}
 		if file.Withheld() {

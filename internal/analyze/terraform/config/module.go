@@ -34,7 +34,9 @@ func NewModule(dir string, files []*File) *Module {
 	module := &Module{
 		Dir: dir, Blocks: map[string]*hclsyntax.Block{}, Locals: map[string]*hclsyntax.Attribute{}, Variables: map[string]*Variable{},
 	}
-	module.Files = slices.DeleteFunc(slices.Clone(files), func(file *File) bool { return shadowed(file, files) })
+	module.Files = slices.DeleteFunc(slices.Clone(files), func(file *File) bool {
+		return slices.ContainsFunc(files, func(other *File) bool { return shadows(other.Path, file.Path) })
+	})
 	for _, overriding := range []bool{false, true} {
 		for _, file := range module.Files {
 			if isOverride(file.Path) == overriding {
@@ -50,11 +52,10 @@ func NewModule(dir string, files []*File) *Module {
 	return module
 }
 
-// shadowed reports whether OpenTofu would read a .tofu twin in place of the file.
-func shadowed(file *File, all []*File) bool {
-	stem, isTerraform := strings.CutSuffix(strings.TrimSuffix(file.Path, ".json"), ".tf")
-	twin := stem + ".tofu" + strings.TrimPrefix(file.Path, stem+".tf")
-	return isTerraform && slices.ContainsFunc(all, func(other *File) bool { return other.Path == twin })
+// shadows reports whether twin is the .tofu file that OpenTofu would read in place of a .tf one.
+func shadows(twin, file string) bool {
+	stem, isTofu := strings.CutSuffix(strings.TrimSuffix(twin, ".json"), ".tofu")
+	return isTofu && file == stem+".tf"+strings.TrimPrefix(twin, stem+".tofu")
 }
 
 func isOverride(file string) bool {

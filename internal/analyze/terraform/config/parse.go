@@ -4,14 +4,11 @@ package config
 import (
 	"bytes"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
@@ -45,45 +42,6 @@ func (f *File) IsJSON() bool { return path.Ext(f.Path) == ".json" }
 // or SOPS, or is a link to a file that is not committed.
 func (f *File) Withheld() bool {
 	return f.Problem != "" || bytes.HasPrefix(f.Data, []byte("\x00GITCRYPT\x00")) || bytes.Contains(f.Data, []byte("ENC[AES256_GCM,"))
-}
-
-// Parser parses each content of each path once, so that base, head and trial fixes share the work.
-type Parser struct {
-	mutex  sync.Mutex
-	parsed map[string][]*File
-}
-
-// NewParser returns a parser that has seen nothing.
-func NewParser() *Parser { return &Parser{parsed: map[string][]*File{}} }
-
-// ParseAll parses files side by side.
-func (p *Parser) ParseAll(files []model.File) []*File {
-	parsed := make([]*File, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		group.Go(func() error {
-			parsed[i] = p.Parse(file)
-			return nil
-		})
-	}
-	_ = group.Wait()
-	return parsed
-}
-
-// Parse parses one file.
-func (p *Parser) Parse(file model.File) *File {
-	p.mutex.Lock()
-	known := p.parsed[file.Path]
-	p.mutex.Unlock()
-	if i := slices.IndexFunc(known, func(f *File) bool { return f.Problem == file.Problem && bytes.Equal(f.Data, file.Data) }); i >= 0 {
-		return known[i]
-	}
-	parsed := parse(file)
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.parsed[file.Path] = append(p.parsed[file.Path], parsed)
-	return parsed
 }
 
 func parse(file model.File) *File {
@@ -148,60 +106,4 @@ func failure(file model.File, diagnostics hcl.Diagnostics) *model.Skip {
 		complaint += ": " + first.Detail
 	}
 	return &model.Skip{At: at, Reason: model.Say("does not parse: %s", model.Quote(complaint)), Failed: true}
-}
-
-// Literal reads an expression that is a plain string.
-func Literal(expression hclsyntax.Expression) (string, bool) {
-	value := new(expr.Evaluator).Evaluate(expression, expr.Scope{})
-	return value.Text, value.IsScalar()
-}
-
-// Keyword reads a dotted name such as aws.east, whether bare or, as JSON and old code have it, quoted.
-func Keyword(expression hclsyntax.Expression) (string, bool) {
-	if key, isKey := expression.(*hclsyntax.ObjectConsKeyExpr); isKey {
-		expression = key.Wrapped
-	}
-	reference, isReference := expression.(*hclsyntax.ScopeTraversalExpr)
-	if !isReference {
-		return Literal(expression)
-	}
-	names := []string{reference.Traversal.RootName()}
-	for _, step := range reference.Traversal[1:] {
-		attribute, isAttribute := step.(hcl.TraverseAttr)
-		if !isAttribute {
-			return "", false
-		}
-		names = append(names, attribute.Name)
-	}
-	return strings.Join(names, "."), true
-}
-
-// Setting is the plain string that a block gives an argument, or empty.
-func Setting(block *hclsyntax.Block, name string) string {
-	if attribute, exists := block.Body.Attributes[name]; exists {
-		if text, ok := Literal(attribute.Expr); ok {
-			return text
-		}
-	}
-	return ""
-}
-
-// BlockType is the kind of block that a nested block makes, seeing through dynamic.
-func BlockType(block *hclsyntax.Block) string {
-	if block.Type == "dynamic" && len(block.Labels) == 1 {
-		return block.Labels[0]
-	}
-	return block.Type
-}
-
-// Content is the body of the blocks that a nested block makes.
-func Content(block *hclsyntax.Block) *hclsyntax.Block {
-	if block.Type == "dynamic" {
-		for _, inner := range block.Body.Blocks {
-			if inner.Type == "content" {
-				return inner
-			}
-		}
-	}
-	return block
 }

@@ -1,0 +1,61 @@
+package config
+
+import (
+	"bytes"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+// Folder is the source files of one module, parsed only as far as they are asked about. Finding the roots that a change
+// affects asks a little of every folder, and parsing them all would take far longer than judging those roots.
+type Folder struct {
+	Sources []model.File
+	// Module parses every file.
+	Module func() *Module
+	// LocalCalls lists the folders that the module calls by a local path. They may lie outside the tree.
+	LocalCalls func() []string
+	// MakesAnything reports whether the module has a resource or calls a module.
+	MakesAnything func() bool
+}
+
+// Folder gathers the source files of one folder, which must be in name order.
+func (p *Parser) Folder(dir string, sources []model.File) *Folder {
+	sources = slices.DeleteFunc(slices.Clone(sources), func(file model.File) bool {
+		return slices.ContainsFunc(sources, func(other model.File) bool { return shadows(other.Path, file.Path) })
+	})
+	return &Folder{
+		Sources:       sources,
+		Module:        sync.OnceValue(func() *Module { return NewModule(dir, p.ParseAll(sources)) }),
+		LocalCalls:    sync.OnceValue(func() []string { return p.localCalls(dir, sources) }),
+		MakesAnything: sync.OnceValue(func() bool { return slices.ContainsFunc(sources, p.makesAnything) }),
+	}
+}
+
+func (p *Parser) localCalls(dir string, sources []model.File) []string {
+	// A local path is a string that starts with a dot, and an override file may put another source in its place.
+	callers := slices.DeleteFunc(slices.Clone(sources), func(file model.File) bool {
+		return !mentions(file, "module") || !mentions(file, `".`) && !isOverride(file.Path)
+	})
+	module := NewModule(dir, p.ParseAll(callers))
+	var dirs []string
+	for _, call := range module.Calls {
+		if callee, isLocal := module.LocalSource(Setting(module.Blocks[call], "source")); isLocal {
+			dirs = append(dirs, callee)
+		}
+	}
+	return dirs
+}
+
+func (p *Parser) makesAnything(file model.File) bool {
+	if !mentions(file, "resource") && !mentions(file, "module") {
+		return false
+	}
+	body := p.Parse(file).Body
+	return body != nil && slices.ContainsFunc(body.Blocks, func(block *hclsyntax.Block) bool { return block.Type == "resource" || block.Type == "module" })
+}
+
+func mentions(file model.File, text string) bool { return bytes.Contains(file.Data, []byte(text)) }

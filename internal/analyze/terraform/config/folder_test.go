@@ -1,0 +1,45 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+func TestLocalCallsParseOnlyWhatMayHoldOne(t *testing.T) {
+	const call, bucket = `module "net" { source = "../net" }`, `resource "aws_s3_bucket" "logs" { tags = module.net.tags }`
+	for name, test := range map[string]struct {
+		files         map[string]string
+		calls, parsed []string
+	}{
+		"one caller among others": {
+			map[string]string{"main.tf": call, "s3.tf": bucket, "vpc.tf": `module "vpc" { source = "acme/vpc/aws" }`},
+			[]string{"net"}, []string{"app/main.tf"},
+		},
+		"JSON":          {map[string]string{"main.tf.json": `{"module": {"net": {"source": "./net"}}}`}, []string{"app/net"}, []string{"app/main.tf.json"}},
+		"commented out": {map[string]string{"main.tf": "# " + call}, nil, []string{"app/main.tf"}},
+		"overridden by a remote source": {
+			map[string]string{"main.tf": call, "override.tf": `module "net" { source = "acme/net/aws" }`},
+			nil, []string{"app/main.tf", "app/override.tf"},
+		},
+		"a remote source overridden": {
+			map[string]string{"main.tf": `module "net" { source = "acme/net/aws" }`, "override.tf": call},
+			[]string{"net"}, []string{"app/override.tf"},
+		},
+		"hidden by an OpenTofu twin": {map[string]string{"main.tf": call, "main.tofu": bucket}, nil, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var sources []model.File
+			for _, file := range slices.Sorted(maps.Keys(test.files)) {
+				sources = append(sources, model.File{Path: "app/" + file, Data: []byte(test.files[file])})
+			}
+			parser := NewParser()
+			calls := parser.Folder("app", sources).LocalCalls()
+			if parsed := slices.Sorted(maps.Keys(parser.versions)); !slices.Equal(calls, test.calls) || !slices.Equal(parsed, test.parsed) {
+				t.Errorf("found %v by parsing %v; want %v by parsing %v", calls, parsed, test.calls, test.parsed)
+			}
+		})
+	}
+}

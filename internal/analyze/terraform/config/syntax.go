@@ -1,0 +1,66 @@
+package config
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
+)
+
+// Literal reads an expression that is a plain string.
+func Literal(expression hclsyntax.Expression) (string, bool) {
+	value := new(expr.Evaluator).Evaluate(expression, expr.Scope{})
+	return value.Text, value.IsScalar()
+}
+
+// Keyword reads a dotted name such as aws.east, whether bare or, as JSON and old code have it, quoted.
+func Keyword(expression hclsyntax.Expression) (string, bool) {
+	if key, isKey := expression.(*hclsyntax.ObjectConsKeyExpr); isKey {
+		expression = key.Wrapped
+	}
+	reference, isReference := expression.(*hclsyntax.ScopeTraversalExpr)
+	if !isReference {
+		return Literal(expression)
+	}
+	names := []string{reference.Traversal.RootName()}
+	for _, step := range reference.Traversal[1:] {
+		attribute, isAttribute := step.(hcl.TraverseAttr)
+		if !isAttribute {
+			return "", false
+		}
+		names = append(names, attribute.Name)
+	}
+	return strings.Join(names, "."), true
+}
+
+// Setting is the plain string that a block gives an argument, or empty.
+func Setting(block *hclsyntax.Block, name string) string {
+	if attribute, exists := block.Body.Attributes[name]; exists {
+		if text, ok := Literal(attribute.Expr); ok {
+			return text
+		}
+	}
+	return ""
+}
+
+// BlockType is the kind of block that a nested block makes, seeing through dynamic.
+func BlockType(block *hclsyntax.Block) string {
+	if block.Type == "dynamic" && len(block.Labels) == 1 {
+		return block.Labels[0]
+	}
+	return block.Type
+}
+
+// Content is the body of the blocks that a nested block makes.
+func Content(block *hclsyntax.Block) *hclsyntax.Block {
+	if block.Type == "dynamic" {
+		for _, inner := range block.Body.Blocks {
+			if inner.Type == "content" {
+				return inner
+			}
+		}
+	}
+	return block
+}

@@ -1,0 +1,174 @@
+package terraform
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+)
+
+// store holds the files that have been loaded from one tree, and parses them on demand.
+type store struct {
+	tree   model.Tree
+	parser *config.Parser
+	// folders lists the files that each folder seems to hold, and targets gives the real path of each.
+	folders map[string][]string
+	targets map[string]string
+	// links lists the symlinks to each real path.
+	links map[string][]string
+	// files are keyed by their real paths, so that a finding in a shared file is made once, where it can be edited.
+	files   map[string]model.File
+	modules map[string]*config.Folder
+	// rewritten and remade lie over files and modules, so that a trial fix copies neither.
+	rewritten map[string]model.File
+	remade    map[string]*config.Folder
+}
+
+func newStore(tree model.Tree, parser *config.Parser) store {
+	return store{
+		tree: tree, parser: parser, folders: map[string][]string{}, targets: map[string]string{}, links: map[string][]string{},
+		files: map[string]model.File{}, modules: map[string]*config.Folder{},
+		rewritten: map[string]model.File{}, remade: map[string]*config.Folder{},
+	}
+}
+
+func (s *store) load(paths []string) {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return s.targets[file] != "" })
+	if len(paths) == 0 {
+		return
+	}
+	touched := map[string]bool{}
+	for _, file := range s.tree.Read(paths) {
+		name, dir := file.Path, path.Dir(file.Path)
+		if s.targets[name] != "" {
+			continue
+		}
+		if file.Path = cmp.Or(file.Target, name); file.Path != name {
+			s.links[file.Path] = append(s.links[file.Path], name)
+		}
+		s.folders[dir], touched[dir] = append(s.folders[dir], name), true
+		s.targets[name], s.files[file.Path] = file.Path, file
+	}
+	for dir := range touched {
+		s.assemble(dir, s.modules)
+	}
+}
+
+// sourcesIn lists the Terraform files directly in a folder of the tree.
+func (s *store) sourcesIn(dir string) []string {
+	return slices.DeleteFunc(slices.Clone(s.tree.List(dir)), func(file string) bool { return path.Dir(file) != dir || !isTerraform(file) })
+}
+
+func (s *store) assemble(dir string, into map[string]*config.Folder) {
+	if sources := s.unparsedIn(dir, config.IsSource); len(sources) > 0 {
+		into[dir] = s.parser.Folder(dir, sources)
+	}
+}
+
+// folder is the source files in a folder, or nil if it has none.
+func (s *store) folder(dir string) *config.Folder { return cmp.Or(s.remade[dir], s.modules[dir]) }
+
+// module is the module in a folder, or nil.
+func (s *store) module(dir string) *config.Module {
+	if folder := s.folder(dir); folder != nil {
+		return folder.Module()
+	}
+	return nil
+}
+
+// unparsed is the loaded file with a real path.
+func (s *store) unparsed(file string) (model.File, bool) {
+	if edited, exists := s.rewritten[file]; exists {
+		return edited, true
+	}
+	loaded, exists := s.files[file]
+	return loaded, exists
+}
+
+// loaded parses the loaded file with a real path. It is nil when there is none.
+func (s *store) loaded(file string) *config.File {
+	if source, exists := s.unparsed(file); exists {
+		return s.parser.Parse(source)
+	}
+	return nil
+}
+
+func (s *store) unparsedIn(dir string, wanted func(string) bool) []model.File {
+	var files []model.File
+	for _, name := range s.folders[dir] {
+		if wanted(name) {
+			file, _ := s.unparsed(s.targets[name])
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func (s *store) filesIn(dir string, wanted func(string) bool) []*config.File {
+	return s.parser.ParseAll(s.unparsedIn(dir, wanted))
+}
+
+// holders lists the folders that hold a file, or a symlink to it.
+func (s *store) holders(file string) []string {
+	dirs := []string{path.Dir(file)}
+	for _, link := range s.links[file] {
+		dirs = append(dirs, path.Dir(link))
+	}
+	return dirs
+}
+
+func (s store) edited(files []model.File) store {
+	s.rewritten, s.remade = maps.Clone(s.rewritten), maps.Clone(s.remade)
+	for _, file := range files {
+		if _, exists := s.files[file.Path]; exists {
+			s.rewritten[file.Path] = file
+			for _, dir := range s.holders(file.Path) {
+				s.assemble(dir, s.remade)
+			}
+		}
+	}
+	return s
+}
+
+// Source is the text of a file that has been loaded.
+func (s *store) Source(file string) []byte {
+	loaded, _ := s.unparsed(file)
+	return loaded.Data
+}
+
+// List lists the files under a folder.
+func (s *store) List(dir string) []string { return s.tree.List(dir) }
+
+// find gives any file of the tree, loaded or not.
+func (s *store) find(file string) (model.File, bool) {
+	if loaded, exists := s.unparsed(s.targets[file]); exists {
+		return loaded, true
+	}
+	if _, exists := slices.BinarySearch(s.tree.List(path.Dir(file)), file); !exists {
+		return model.File{}, false
+	}
+	return s.tree.Read([]string{file})[0], true
+}
+
+// ReadFile reads any file of the tree. It is Maybe when the file is there but cannot be read.
+func (s *store) ReadFile(file string) ([]byte, model.Answer) {
+	switch found, exists := s.find(file); {
+	case !exists:
+		return nil, model.No
+	case found.Problem != "":
+		return nil, model.Maybe
+	default:
+		return found.Data, model.Yes
+	}
+}
+
+// Parsed parses any file of the tree. It is nil when there is no such file.
+func (s *store) Parsed(file string) *config.File {
+	if found, exists := s.find(file); exists {
+		return s.parser.Parse(found)
+	}
+	return nil
+}
