@@ -56,8 +56,6 @@ func Touches(changed, listed []string) model.Answer {
 // Affects reports whether any root depends on the changed files. It reads only the code of the tools that might, and
 // judges nothing.
 func Affects(changed []string, tree model.Tree) bool {
-	shared := &sharedTree{tree: tree}
-	return slices.ContainsFunc(tools, func(t tool) bool {
-		return t.mayRead(changed, shared.List(".")) && len(t.open(shared).Affected(changed)) > 0
-	})
+	listed := tree.List(".")
+	return slices.ContainsFunc(tools, func(t tool) bool { return t.mayRead(changed, listed) && len(t.open(tree).Affected(changed)) > 0 })
 }
