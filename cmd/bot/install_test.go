@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/tagtrace/tagtrace/internal/github/githubtest"
+	"github.com/tagtrace/tagtrace/internal/setup"
 )
 
 // startBare starts bot serve with no credentials, and returns its standard output too.
@@ -32,6 +34,34 @@ func startBare(ctx context.Context, t *testing.T, settings ...string) (*served, 
 	t.Cleanup(func() { _ = bot.Wait() }) // The context has killed it, if the test did not stop it.
 	bot.logs = bufio.NewScanner(stderr)
 	return bot, bufio.NewScanner(stdout)
+}
+
+func TestASecretFileReplacesTheSavedSecret(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer cancel()
+	hub := githubtest.NewServer()
+	defer hub.Close()
+	saved, err := json.Marshal(struct {
+		Version int `json:"version"`
+		setup.Credentials
+	}{1, setup.Credentials{AppID: githubtest.AppID, APIURL: hub.APIURL, PrivateKey: string(hub.PrivateKey), WebhookSecret: "retired"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	dataDir := folderOf(t, githubtest.Files{"credentials.json": string(saved), "secrets": hub.WebhookSecret + "\n"})
+	bot, _ := startBare(ctx, t, "TAGTRACE_DATA_DIR="+dataDir, "TAGTRACE_WEBHOOK_SECRET_FILE="+filepath.Join(dataDir, "secrets"))
+	expectReview(ctx, t, bot, hub, hub.NewRepository("acme", "infra", githubtest.Files{"README.md": "before\n"}))
+}
+
+func expectReview(ctx context.Context, t *testing.T, bot *served, hub *githubtest.Server, repo *githubtest.Repository) {
+	t.Helper()
+	hub.DeliverTo("http://" + bot.awaitLog("listening").Address + "/webhook")
+	pull := repo.OpenPullRequest("ana", githubtest.Files{"README.md": "after\n"})
+	if err := hub.Wait(ctx, func() bool { return len(pull.FinishedChecks()) > 0 }); err != nil {
+		t.Fatal(err)
+	}
+	expectOneGreenCheck(t, pull)
 }
 
 // TestSetupInABrowser keeps pictures of each step in TAGTRACE_SCREENSHOTS, if that names a folder.
@@ -87,16 +117,7 @@ func TestSetupInABrowser(t *testing.T) {
 	}
 
 	repo := hub.NewRepository("acme", "infra", githubtest.Files{"README.md": "before\n"})
-	expectReview := func() {
-		t.Helper()
-		hub.DeliverTo("http://" + bot.awaitLog("listening").Address + "/webhook")
-		pull := repo.OpenPullRequest("ana", githubtest.Files{"README.md": "after\n"})
-		if err := hub.Wait(ctx, func() bool { return len(pull.FinishedChecks()) > 0 }); err != nil {
-			t.Fatal(err)
-		}
-		expectOneGreenCheck(t, pull)
-	}
-	expectReview()
+	expectReview(ctx, t, bot, hub, repo)
 	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, link, nil)
 	if response, err := http.DefaultClient.Do(request); err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusNotFound {
 		t.Errorf("after setup its link gives %v (%v)", response, err)
@@ -106,7 +127,7 @@ func TestSetupInABrowser(t *testing.T) {
 	_ = bot.Process.Signal(syscall.SIGTERM)
 	bot.awaitLog("stopped")
 	bot, _ = startBare(ctx, t, "TAGTRACE_DATA_DIR="+dataDir)
-	expectReview()
+	expectReview(ctx, t, bot, hub, repo)
 	doctor := exec.CommandContext(ctx, "bot", "doctor")
 	doctor.Env, doctor.Stderr = []string{"TAGTRACE_DATA_DIR=" + dataDir}, io.Discard
 	if output, err := doctor.Output(); err != nil || strings.Count("\n"+string(output), "\nok ") != 6 {

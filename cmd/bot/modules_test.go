@@ -128,7 +128,12 @@ func TestTokensComeFromTheEnvironment(t *testing.T) {
 	registryToken := "TF_TOKEN_" + strings.ReplaceAll(registry.Host, ".", "_")
 	wantParts(t, printed(t, dir, nil, args...), "main.tf:", registryToken)
 	wantParts(t, printed(t, dir, []string{registryToken + "=s3cret"}, args...), "GITHUB_TOKEN")
-	wantParts(t, printed(t, dir, []string{registryToken + "=s3cret", "GITHUB_TOKEN=" + repo.NewToken()}, args...), "from-github")
+	tokens := []string{registryToken + "=s3cret", "GITHUB_TOKEN=" + repo.NewToken()}
+	wantParts(t, printed(t, dir, tokens, args...), "from-github")
+
+	// In a workflow, the token is for the GitHub that Actions names.
+	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--github-api-url" || arg == hub.APIURL })
+	wantParts(t, printed(t, dir, append(tokens, "GITHUB_API_URL="+hub.APIURL), args...), "from-github")
 }
 
 func TestModuleSettingsAreChecked(t *testing.T) {

@@ -3,6 +3,7 @@
 package analyze
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -68,6 +69,11 @@ type Coverage struct {
 	Crashes []string
 }
 
+// Incomplete reports whether something was broken or reached a limit, so that finding nothing proves nothing.
+func (c Coverage) Incomplete() bool {
+	return slices.ContainsFunc(c.Skipped, func(skip model.Skip) bool { return skip.Failed })
+}
+
 // The plan statuses, for callers that need nothing else of the model.
 const (
 	PlanUsed      = model.PlanUsed
@@ -107,6 +113,11 @@ type Report struct {
 	// Fixed are the findings whose fixes were applied, and Rewritten the files that result.
 	Fixed     []model.Finding
 	Rewritten []model.File
+}
+
+// HasFaults reports whether a finding fails a terminal command, which by default a warning does.
+func (r Report) HasFaults() bool {
+	return slices.ContainsFunc(r.Findings, func(finding model.Finding) bool { return r.Gate.Fails(finding, model.Warning) })
 }
 
 // Explanation is the result of Explain.

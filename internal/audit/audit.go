@@ -19,16 +19,6 @@ type Repository struct {
 	analyze.Report
 }
 
-// Incomplete reports whether some of it could not be read, so that finding nothing proves nothing.
-func (r Repository) Incomplete() bool {
-	return slices.ContainsFunc(r.Skipped, func(skip model.Skip) bool { return skip.Failed })
-}
-
-// HasFaults reports whether a finding would fail bot check.
-func (r Repository) HasFaults() bool {
-	return slices.ContainsFunc(r.Findings, func(finding model.Finding) bool { return r.Gate.Fails(finding, model.Warning) })
-}
-
 // Select lists the repositories to audit, by name: the named one, or all of the owner's but forks and archived ones.
 func Select(ctx context.Context, bearer *github.Bearer, owner, name string) ([]github.Listing, error) {
 	if name != "" {

@@ -16,14 +16,20 @@ var (
 	auditFormats = map[string]func(io.Writer, []audit.Repository) error{"text": terminal.Audit, "csv": terminal.AuditCSV, "json": terminal.AuditJSON}
 )
 
+// AuditOptions are the options of bot audit. Target is OWNER or OWNER/REPO.
+type AuditOptions struct {
+	Target, Format string
+	Modules        ModuleSettings
+}
+
 // Audit lists the standing faults of an owner's repositories, or of one.
-func (c Console) Audit(ctx context.Context, target, format string, modules ModuleSettings) Status {
-	results, err := c.audit(ctx, target, modules)
+func (c Console) Audit(ctx context.Context, options AuditOptions) Status {
+	results, err := c.audit(ctx, options.Target, options.Modules)
 	if err == nil {
-		err = auditFormats[format](c.Out, results)
+		err = auditFormats[options.Format](c.Out, results)
 	}
 	if err != nil {
-		return c.Fail(advised(err, target, "read access to contents"))
+		return c.Fail(advised(err, options.Target, "read access to contents"))
 	}
 	status := Clean
 	for _, result := range results {
@@ -42,13 +48,14 @@ func (c Console) audit(ctx context.Context, target string, modules ModuleSetting
 	if parts == nil {
 		return nil, fmt.Errorf("%q is not OWNER or OWNER/REPO", target)
 	}
+	owner, name := parts[1], parts[2]
 	shown := c.startProgress("Listing " + target)
 	defer shown.stop()
-	reviewer, err := connect(modules, parts[1], shown)
+	reviewer, err := connect(modules, owner, shown)
 	if err != nil {
 		return nil, err
 	}
-	listed, err := audit.Select(ctx, reviewer.Bearer, parts[1], parts[2])
+	listed, err := audit.Select(ctx, reviewer.Bearer, owner, name)
 	if err != nil {
 		return nil, err
 	}

@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -19,7 +16,9 @@ import (
 // mergeBase is a checkout as it was at an earlier commit. It is the working tree with the differences undone, so files
 // that git ignores, such as a private variable file, are on both sides.
 type mergeBase struct {
-	head *checkout
+	head  *checkout
+	ref   string
+	blobs *blobReader
 	// differing holds what each changed path was. One that the commit lacks has the zero blob.
 	differing map[string]blob
 	renamed   map[string]string
@@ -33,51 +32,47 @@ const (
 	submoduleMode = "160000"
 )
 
-func (c *checkout) git(ctx context.Context, args ...string) (string, error) {
-	command := exec.CommandContext(ctx, "git", args...)
-	var complaint bytes.Buffer
-	command.Dir, command.Stderr = c.top, &complaint
-	out, err := command.Output()
-	if first, _, _ := strings.Cut(complaint.String(), "\n"); err != nil && first != "" {
-		err = errors.New(strings.TrimPrefix(first, "fatal: "))
-	}
-	return string(out), err
-}
-
 // since compares the working tree with the merge base of ref and HEAD.
 func (c *checkout) since(ctx context.Context, ref string) (*mergeBase, error) {
-	commit, err := c.git(ctx, "merge-base", "--end-of-options", ref, "HEAD")
-	if _, saidNothing := errors.AsType[*exec.ExitError](err); saidNothing {
-		err = errors.New("it shares no history with HEAD; in a shallow clone, run git fetch --unshallow")
-	}
+	commit, err := c.mergeBaseWith(ctx, ref)
 	if err != nil {
 		return nil, fmt.Errorf("--base %s: %w", ref, err)
 	}
-	raw, diffErr := c.git(ctx, "diff", "--raw", "-z", "--no-abbrev", "--find-renames", strings.TrimSpace(commit), "--")
+	raw, diffErr := c.git(ctx, "diff", "--raw", "-z", "--no-abbrev", "--find-renames", commit, "--")
 	untracked, listErr := c.git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	if err := cmp.Or(diffErr, listErr); err != nil {
 		return nil, fmt.Errorf("--base %s: %w", ref, err)
 	}
-	base := &mergeBase{head: c, differing: map[string]blob{}, renamed: map[string]string{}}
+	base := &mergeBase{head: c, ref: ref, differing: map[string]blob{}, renamed: map[string]string{}}
 	for _, file := range splitAtNUL(untracked) {
 		base.differing[file] = blob{}
 	}
 	// A record is ":mode mode id id status" and a path, with a second path for a rename.
 	for fields := splitAtNUL(raw); len(fields) > 0; fields = fields[2:] {
 		record, file := strings.Fields(fields[0][1:]), fields[1]
-		if base.differing[file] = (blob{}); record[0] != absentMode && record[0] != submoduleMode {
-			base.differing[file] = blob{mode: record[0], id: record[2]}
+		was, status := blob{mode: record[0], id: record[2]}, record[4]
+		if was.mode == absentMode || was.mode == submoduleMode {
+			was = blob{}
 		}
-		if record[4][0] == 'R' {
+		base.differing[file] = was
+		if status[0] == 'R' {
 			fields = fields[1:]
 			base.differing[fields[1]], base.renamed[fields[1]] = blob{}, file
 		}
 	}
-	return base, nil
+	base.blobs, err = c.startBlobReader(ctx)
+	return base, err
 }
+
+func (b *mergeBase) close() { b.blobs.close() }
 
 func splitAtNUL(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == 0 })
+}
+
+func (b *mergeBase) differs(file string) bool {
+	_, differs := b.differing[file]
+	return differs
 }
 
 func (b *mergeBase) change() *analyze.Change {
@@ -87,10 +82,7 @@ func (b *mergeBase) change() *analyze.Change {
 // List makes a mergeBase a sandbox.Source.
 func (b *mergeBase) List(ctx context.Context, dir string) ([]string, error) {
 	paths, err := b.head.List(ctx, dir)
-	paths = slices.DeleteFunc(paths, func(file string) bool {
-		_, differs := b.differing[file]
-		return differs
-	})
+	paths = slices.DeleteFunc(paths, b.differs)
 	for file, was := range b.differing {
 		if was != (blob{}) && (dir == "." || strings.HasPrefix(file, dir+"/")) {
 			paths = append(paths, file)
@@ -101,11 +93,11 @@ func (b *mergeBase) List(ctx context.Context, dir string) ([]string, error) {
 }
 
 // Read makes a mergeBase a sandbox.Source.
-func (b *mergeBase) Read(ctx context.Context, paths []string) ([]model.File, error) {
+func (b *mergeBase) Read(_ context.Context, paths []string) ([]model.File, error) {
 	files := make([]model.File, len(paths))
 	for i, name := range paths {
 		var err error
-		if files[i], err = b.read(ctx, name, maxLinks); err != nil {
+		if files[i], err = b.read(name, maxLinks); err != nil {
 			return nil, err
 		}
 	}
@@ -114,34 +106,32 @@ func (b *mergeBase) Read(ctx context.Context, paths []string) ([]model.File, err
 
 const maxLinks = 8
 
-func (b *mergeBase) read(ctx context.Context, name string, links int) (model.File, error) {
+func (b *mergeBase) read(name string, links int) (model.File, error) {
 	was, differs := b.differing[name]
 	if !differs {
 		if target := b.head.linkTarget(name); target != "" {
-			return b.follow(ctx, name, target, links)
+			return b.follow(name, target, links)
 		}
 		return b.head.readFile(name), nil
 	}
 	if was == (blob{}) {
 		return model.File{Path: name, Problem: "does not exist"}, nil
 	}
-	content, err := b.head.git(ctx, "cat-file", "blob", was.id)
+	file, err := b.blobs.read(was.id, name)
 	switch {
 	case err != nil:
 		return model.File{}, fmt.Errorf("read %s at the merge base: %w", b.head.Shown(name), err)
 	case was.mode == symlinkMode:
-		return b.follow(ctx, name, path.Join(path.Dir(name), content), links)
-	case len(content) > model.MaxFileBytes:
-		return model.File{Path: name, Problem: problemOf(tooLargeError{model.MaxFileBytes})}, nil
+		return b.follow(name, path.Join(path.Dir(name), string(file.Data)), links)
 	}
-	return model.File{Path: name, Data: []byte(content)}, nil
+	return file, nil
 }
 
-func (b *mergeBase) follow(ctx context.Context, link, target string, links int) (model.File, error) {
+func (b *mergeBase) follow(link, target string, links int) (model.File, error) {
 	if links == 0 {
 		return model.File{Path: link, Problem: "is a symbolic link that leads to itself"}, nil
 	}
-	file, err := b.read(ctx, target, links-1)
+	file, err := b.read(target, links-1)
 	file.Path, file.Target = link, cmp.Or(file.Target, target)
 	return file, err
 }

@@ -2,14 +2,10 @@ package cli
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
@@ -40,7 +36,7 @@ func openCheckout(dir string) (*checkout, error) {
 		return nil, fmt.Errorf("find the current folder: %w", err)
 	}
 	if info, err := os.Stat(dir); err != nil {
-		return nil, fmt.Errorf("%s %s", dir, problemOf(err))
+		return nil, fileError(dir, err)
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file; name a folder, and give a plan with --plan", dir)
 	}
@@ -123,91 +119,4 @@ func (c *checkout) Content(path string) []byte {
 		return data
 	}
 	return c.readFile(path).Data
-}
-
-// request loads what the user named.
-func (c *checkout) request(inputs Inputs) (analyze.Request, error) {
-	plans, err := c.openPlans(inputs.Plans)
-	if err != nil {
-		return analyze.Request{}, err
-	}
-	varFiles, err := c.loadAll(inputs.VarFiles, model.MaxFileBytes)
-	return analyze.Request{
-		Dir: relative(c.top, c.dir), TopName: filepath.Base(c.top), Plans: plans, VarFiles: varFiles, Workspace: inputs.Workspace,
-	}, err
-}
-
-func (c *checkout) loadAll(names []string, limit int64) ([]model.File, error) {
-	files := make([]model.File, len(names))
-	for i, name := range names {
-		var err error
-		if files[i], err = c.load(name, limit); err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
-}
-
-// load reads a file that the user named, which may be anywhere, or a pipe.
-func (c *checkout) load(name string, limit int64) (model.File, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return model.File{}, fmt.Errorf("%s %s", name, problemOf(err))
-	}
-	defer file.Close()
-	data, err := readAtMost(file, limit)
-	if err != nil {
-		return model.File{}, fmt.Errorf("%s %s", name, problemOf(err))
-	}
-	return c.name(name, data)
-}
-
-// name gives a file that the user named its tree path.
-func (c *checkout) name(name string, data []byte) (model.File, error) {
-	// The last part stays as it was typed: it is what the user knows the file by.
-	folder, err := c.resolve(filepath.Dir(name))
-	if err != nil {
-		return model.File{}, err
-	}
-	loaded := model.File{Path: relative(c.top, filepath.Join(folder, filepath.Base(name))), Data: data}
-	c.named[loaded.Path] = data
-	return loaded, nil
-}
-
-type tooLargeError struct{ limit int64 }
-
-func (e tooLargeError) Error() string { return fmt.Sprintf("is over the limit of %d MiB", e.limit>>20) }
-
-func readAtMost(file *os.File, limit int64) ([]byte, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if info.Size() > limit {
-		return nil, tooLargeError{limit}
-	}
-	if info.Mode().IsRegular() {
-		data := make([]byte, info.Size())
-		_, err := io.ReadFull(file, data)
-		return data, err
-	}
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(data)) > limit {
-		return nil, tooLargeError{limit}
-	}
-	return data, err
-}
-
-// problemOf words an error to read on from a file's name.
-func problemOf(err error) string {
-	if tooLarge, ok := errors.AsType[tooLargeError](err); ok {
-		return tooLarge.Error()
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return "does not exist"
-	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err
-	}
-	return "cannot be read: " + err.Error()
 }

@@ -57,7 +57,7 @@ func TestTop(t *testing.T) {
 	} {
 		t.Chdir(filepath.Join(start, test.current))
 		files := open(t, test.dir)
-		if request, err := files.request(Inputs{}); err != nil || request.Dir != test.wantDir || files.Shown(".") != test.wantTop {
+		if request, err := files.request(Inputs{}, nil); err != nil || request.Dir != test.wantDir || files.Shown(".") != test.wantTop {
 			t.Errorf("%+v: got %q under %q, %v", test, request.Dir, files.Shown("."), err)
 		}
 	}
@@ -119,7 +119,7 @@ func TestRewriteKeepsModesAndLinks(t *testing.T) {
 	inNewFolder(t, "prod.tfvars", "top/.git", "top/a.tf", "top/shared/b.tf", "top/b.tf -> shared/b.tf")
 	must(t, os.Chmod("top/a.tf", 0o750))
 	files := analysedCheckout(t, "top", "a.tf", "b.tf")
-	_, err := files.request(Inputs{VarFiles: []string{"prod.tfvars"}})
+	_, err := files.request(Inputs{VarFiles: []string{"prod.tfvars"}}, nil)
 	must(t, err)
 	must(t, files.rewrite([]model.File{fixed("a.tf"), fixed("b.tf"), fixed("../prod.tfvars")}))
 

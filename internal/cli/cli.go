@@ -31,7 +31,12 @@ func (c Console) Fail(err error) Status {
 			c.Fail(one)
 		}
 	} else {
-		fmt.Fprintln(c.Err, "bot:", terminal.Inert(err.Error()))
+		c.tell("%v", err)
 	}
 	return CouldNotRun
+}
+
+// tell prints a line that is not part of the result.
+func (c Console) tell(format string, args ...any) {
+	fmt.Fprintln(c.Err, "bot:", terminal.Inert(fmt.Sprintf(format, args...)))
 }

@@ -1,48 +1,101 @@
 package cli
 
 import (
+	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 )
 
+const notInRepository = "is not in the repository"
+
 // policies loads the named policies, or else the nearest one within the repository. There may be none.
 func (c *checkout) policies(names []string) ([]policy.Source, error) {
 	chosen := len(names) > 0
 	if !chosen {
-		folder, found := nearestWith(c.dir, policy.Path)
-		repository, inRepository := nearestWith(c.dir, ".git")
-		if !found || inRepository && len(folder) < len(repository) {
+		nearest, found := c.nearestInRepository(policy.Path)
+		if !found {
 			return nil, nil
 		}
-		names = []string{relative(c.current, filepath.Join(folder, policy.Path))}
+		names = []string{relative(c.current, nearest)}
 	}
-	files, err := c.loadAll(names, model.MaxFileBytes)
+	files, err := c.loadAll(names)
 	sources := make([]policy.Source, len(files))
 	for i, file := range files {
 		sources[i].File = file
-		if path, names := policy.TagPolicyPath(file); names {
-			sources[i].TagPolicy = c.tagPolicy(path, chosen && !fs.ValidPath(file.Path))
+		if name, isNamed := policy.TagPolicyPath(file); isNamed {
+			sources[i].TagPolicy = c.tagPolicy(name, chosen && !fs.ValidPath(file.Path))
 		}
 	}
 	return sources, err
 }
 
+// nearestInRepository finds a file at or above the checked folder, but not above its repository.
+func (c *checkout) nearestInRepository(name string) (string, bool) {
+	folder, found := nearestWith(c.dir, name)
+	repository, inRepository := nearestWith(c.dir, ".git")
+	return filepath.Join(folder, name), found && (!inRepository || len(folder) >= len(repository))
+}
+
+// misnamedPolicy points out a policy with YAML's other ending, which would otherwise ask nothing and pass for clean.
+func (c *checkout) misnamedPolicy() []model.Skip {
+	misnamed, found := c.nearestInRepository(strings.TrimSuffix(policy.Path, ".yml") + ".yaml")
+	treePath := relative(c.top, misnamed)
+	if _, isNamed := c.named[treePath]; !found || isNamed {
+		return nil
+	}
+	return []model.Skip{{At: model.Range{File: treePath}, Reason: model.Say("is not read; a policy must be named %s", model.Quote(path.Base(policy.Path)))}}
+}
+
 // tagPolicy leaves the checkout only for a policy that the user chose from outside it.
-func (c *checkout) tagPolicy(path string, mayBeOutside bool) model.File {
-	file := model.File{Path: path, Problem: "is not in the repository"}
+func (c *checkout) tagPolicy(name string, mayBeOutside bool) model.File {
+	file := model.File{Path: name, Problem: notInRepository}
 	switch {
-	case fs.ValidPath(path):
-		file = c.readFile(path)
+	case fs.ValidPath(name):
+		file = c.readFile(name)
 	case mayBeOutside:
-		if loaded, err := c.load(filepath.Join(c.top, path), model.MaxFileBytes); err == nil {
+		if loaded, err := c.load(filepath.Join(c.top, name)); err == nil {
 			file = loaded
 		} else {
 			file.Problem = "cannot be used: " + err.Error()
 		}
 	}
-	c.named[path] = file.Data
+	c.named[name] = file.Data
 	return file
+}
+
+// policies loads the nearest policy at or above dir as it is at the ref, which is where the app reads it.
+func (b *mergeBase) policies(dir string) ([]policy.Source, error) {
+	for ; ; dir = path.Dir(dir) {
+		file, err := b.atRef(path.Join(dir, policy.Path))
+		switch {
+		case err != nil, file.Problem == notInRepository && dir == ".":
+			return nil, err
+		case file.Problem == notInRepository:
+			continue
+		}
+		source := policy.Source{File: file}
+		if name, isNamed := policy.TagPolicyPath(file); isNamed {
+			source.TagPolicy, err = b.atRef(name)
+		}
+		return []policy.Source{source}, err
+	}
+}
+
+func (b *mergeBase) atRef(name string) (model.File, error) {
+	if !fs.ValidPath(name) || strings.Contains(name, "\n") {
+		return model.File{Path: name, Problem: notInRepository}, nil
+	}
+	file, err := b.blobs.read(b.ref+":"+name, name)
+	if err != nil {
+		return file, fmt.Errorf("read %s at %s: %w", b.head.Shown(name), b.ref, err)
+	}
+	if file.Problem != notInRepository {
+		b.head.named[name] = file.Data
+	}
+	return file, nil
 }

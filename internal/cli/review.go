@@ -34,7 +34,7 @@ func (c Console) Review(ctx context.Context, options ReviewOptions) Status {
 		}
 		c.printMarkdown("Summary", outcome.Summary)
 	} else if !outcome.HasCheck {
-		fmt.Fprintln(c.Err, "bot: GITHUB_TOKEN may not create a check run, so the exit status is the verdict")
+		c.tell("GITHUB_TOKEN may not create a check run, so the exit status is the verdict")
 	}
 	fmt.Fprintf(c.Out, "%s at %.7s: %s (%s)\n", options.PullRequest, outcome.Commit, terminal.Inert(outcome.Title), outcome.Conclusion)
 	switch {
@@ -51,10 +51,11 @@ func (c Console) review(ctx context.Context, options ReviewOptions) (review.Outc
 	if parts == nil {
 		return review.Outcome{}, fmt.Errorf("%q does not name a pull request; write OWNER/REPO#N, such as acme/infra#12", options.PullRequest)
 	}
+	owner, name := parts[1], parts[2]
 	once := review.Once{Commit: options.Commit, DryRun: options.DryRun}
 	once.Number, _ = strconv.Atoi(parts[3])
-	for _, name := range options.Plans {
-		file, plan, err := openPlan(name)
+	for _, path := range options.Plans {
+		file, plan, err := openPlan(path)
 		if err != nil {
 			return review.Outcome{}, err
 		}
@@ -63,9 +64,9 @@ func (c Console) review(ctx context.Context, options ReviewOptions) (review.Outc
 	}
 	shown := c.startProgress("Reviewing " + options.PullRequest)
 	defer shown.stop()
-	reviewer, err := connect(options.Modules, parts[1], shown)
+	reviewer, err := connect(options.Modules, owner, shown)
 	if err == nil {
-		reviewer.Repository, err = reviewer.Bearer.Find(ctx, parts[1], parts[2])
+		reviewer.Repository, err = reviewer.Bearer.Find(ctx, owner, name)
 	}
 	if err != nil {
 		return review.Outcome{}, err

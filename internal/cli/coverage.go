@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/tagtrace/tagtrace/internal/analyze"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/render/terminal"
+)
+
+// complete adds to the coverage what only this side knows. It fails when a file that was given as a plan is not one.
+func (c *checkout) complete(coverage *analyze.Coverage) error {
+	coverage.Skipped = slices.Concat(coverage.Skipped, c.unlisted, c.absentSubmodules(), c.misnamedPolicy())
+	var wrongFiles []error
+	for _, plan := range coverage.Plans {
+		isListed := func(skip model.Skip) bool { return skip.At.File == plan.Name }
+		switch {
+		case plan.Status == analyze.PlanWrongForm, plan.Status == analyze.PlanUnrelated:
+			wrongFiles = append(wrongFiles, c.planError(plan))
+		case plan.Status == analyze.PlanErrored && !slices.ContainsFunc(coverage.Skipped, isListed):
+			skip := model.Skip{At: model.Range{File: plan.Name}, Reason: plan.Problem, Failed: true}
+			coverage.Skipped = append(coverage.Skipped, skip)
+		}
+	}
+	return errors.Join(wrongFiles...)
+}
+
+func (c *checkout) planError(plan analyze.PlanUse) error {
+	return errors.New(c.Shown(plan.Name) + " " + terminal.Say(plan.Problem, c))
+}
+
+// coverageStatus says whether so little was read that finding nothing proves nothing, and why.
+func (c Console) coverageStatus(coverage analyze.Coverage, files *checkout) Status {
+	status := Clean
+	for _, plan := range coverage.Plans {
+		if plan.Status == analyze.PlanErrored {
+			status = c.Fail(files.planError(plan))
+		}
+	}
+	if status == Clean && nothingAnalysed(coverage) {
+		return c.Fail(errors.New("no root could be analysed"))
+	}
+	return status
+}
+
+func nothingAnalysed(coverage analyze.Coverage) bool {
+	return len(coverage.Roots) == 0 && coverage.Incomplete()
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+// git runs a command at the top. If it fails and says why, that is the error.
+func (c *checkout) git(ctx context.Context, args ...string) (string, error) {
+	command := exec.CommandContext(ctx, "git", args...)
+	var complaint bytes.Buffer
+	command.Dir, command.Stderr = c.top, &complaint
+	out, err := command.Output()
+	if first, _, _ := strings.Cut(complaint.String(), "\n"); err != nil && first != "" {
+		err = errors.New(strings.TrimPrefix(first, "fatal: "))
+	}
+	return string(out), err
+}
+
+func (c *checkout) mergeBaseWith(ctx context.Context, ref string) (string, error) {
+	const advice = "in a pipeline, fetch the whole history, as with fetch-depth: 0"
+	_, err := c.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref)
+	if saidNothing(err) {
+		return "", errors.New("git knows no such branch, tag or commit; " + advice)
+	}
+	commit, err := c.git(ctx, "merge-base", "--end-of-options", ref, "HEAD")
+	if saidNothing(err) {
+		return "", errors.New("it shares no history with HEAD; " + advice)
+	}
+	return strings.TrimSpace(commit), err
+}
+
+func saidNothing(err error) bool {
+	_, isBare := errors.AsType[*exec.ExitError](err)
+	return isBare
+}
+
+// blobReader asks one git process for any number of files.
+type blobReader struct {
+	command   *exec.Cmd
+	questions io.WriteCloser
+	answers   *bufio.Reader
+}
+
+func (c *checkout) startBlobReader(ctx context.Context) (*blobReader, error) {
+	command := exec.CommandContext(ctx, "git", "cat-file", "--batch", "--follow-symlinks")
+	command.Dir = c.top
+	questions, inErr := command.StdinPipe()
+	answers, outErr := command.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return nil, err
+	}
+	return &blobReader{command, questions, bufio.NewReader(answers)}, command.Start()
+}
+
+func (r *blobReader) close() {
+	_ = r.questions.Close()
+	_ = r.command.Wait()
+}
+
+// read gives the object, an id or REF:PATH, as the file at a tree path.
+func (r *blobReader) read(object, path string) (model.File, error) {
+	absent := model.File{Path: path, Problem: notInRepository}
+	if _, err := fmt.Fprintln(r.questions, object); err != nil {
+		return absent, err
+	}
+	// The answer is "OBJECT missing", or a heading that ends in a kind and a size, that many bytes, and a line end.
+	heading, err := r.answers.ReadString('\n')
+	fields := strings.Fields(heading)
+	if err != nil || len(fields) < 2 {
+		return absent, errors.New("git cat-file gave no answer")
+	}
+	kind, last := fields[len(fields)-2], fields[len(fields)-1]
+	size, err := strconv.Atoi(last)
+	switch {
+	case last == "missing":
+		return absent, nil
+	case err != nil:
+		return absent, fmt.Errorf("git cat-file answered %q", strings.TrimSpace(heading))
+	case kind != "blob":
+		_, err = r.answers.Discard(size + 1)
+		return absent, err
+	case size > model.MaxFileBytes:
+		_, err = r.answers.Discard(size + 1)
+		return model.File{Path: path, Problem: problemOf(tooLargeError{model.MaxFileBytes})}, err
+	}
+	data := make([]byte, size+1)
+	_, err = io.ReadFull(r.answers, data)
+	return model.File{Path: path, Data: data[:size]}, err
+}
