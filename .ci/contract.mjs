@@ -103,7 +103,7 @@ function checkRest({ method, path, query, sent, status, answer }) {
 function checkGraphQL({ sent, status, answer }) {
   const { query, variables } = JSON.parse(sent);
   const document = graphql.parse(query);
-  const name = `GraphQL ${query.match(/\w+(?=\((?:first|oid|ids|input):)/)?.[0] ?? query.slice(0, 40)}`;
+  const name = `GraphQL ${query.match(/\w+(?=\((?:number|oid|id|input):)/)?.[0] ?? query.slice(0, 40)}`;
   const invalid = graphql.validate(graph, document);
   const inputs = graphql.getVariableValues(graph, document.definitions[0].variableDefinitions, variables ?? {});
   const faults = [...invalid, ...(inputs.errors ?? [])].map((error) => error.message);
@@ -114,7 +114,7 @@ function checkGraphQL({ sent, status, answer }) {
     variableValues: variables,
     rootValue: answer.data,
     fieldResolver: (source, _arguments, _context, field) => source[field.path.key],
-    typeResolver: (_value, _context, _field, abstract) => (abstract.name === "GitObject" ? "Blob" : "IssueComment"),
+    typeResolver: (_value, _context, _field, abstract) => ({ GitObject: "Blob", Actor: "User", Node: "PullRequestReviewThread" })[abstract.name],
   });
   if (replayed.errors) return [name, replayed.errors.map((error) => error.message)];
   return [name, isDeepStrictEqual(structuredClone(replayed.data), answer.data) ? [] : ["the answer does not have the query's shape"]];

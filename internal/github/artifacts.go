@@ -49,8 +49,8 @@ func (r *Repository) RunArtifacts(ctx context.Context, runID int64) ([]Artifact,
 }
 
 // CommitArtifacts lists the artifacts of a commit's workflow runs, by name. Where a workflow ran more than once, the
-// newest of each name counts.
-func (r *Repository) CommitArtifacts(ctx context.Context, commit string) ([]Artifact, error) {
+// newest of each name counts. Each run costs a request, so those on their first way through are searched only if asked.
+func (r *Repository) CommitArtifacts(ctx context.Context, commit string, withRunning bool) ([]Artifact, error) {
 	runs, err := allPages(func(page rest.ListOptions) ([]*rest.WorkflowRun, *rest.Response, error) {
 		options := &rest.ListWorkflowRunsOptions{HeadSHA: commit, ListOptions: page}
 		list, response, err := r.rest.Actions.ListRepositoryWorkflowRuns(ctx, r.owner, r.name, options)
@@ -59,6 +59,9 @@ func (r *Repository) CommitArtifacts(ctx context.Context, commit string) ([]Arti
 		}
 		return list.WorkflowRuns, response, nil
 	})
+	if IsNotFound(err) { // An Enterprise Server may not have Actions.
+		return nil, nil
+	}
 	if err != nil {
 		return nil, failed("list workflow runs", err)
 	}
@@ -68,6 +71,11 @@ func (r *Repository) CommitArtifacts(ctx context.Context, commit string) ([]Arti
 	}
 	newest := map[slot]Artifact{}
 	for _, run := range runs {
+		// A run that waits for an approval has often made its plan, and may wait for days.
+		running := run.GetStatus() != "completed" && run.GetStatus() != "waiting" && run.GetRunAttempt() <= 1
+		if running && !withRunning || run.GetConclusion() == "skipped" {
+			continue
+		}
 		artifacts, err := r.RunArtifacts(ctx, run.GetID())
 		if err != nil {
 			return nil, err

@@ -24,7 +24,7 @@ func TestCommitArtifactsAreTheNewestOfEachWorkflow(t *testing.T) {
 	pull.RunWorkflow("prod", plan("prod"))
 
 	var got []string
-	for _, artifact := range must(f.client.CommitArtifacts(t.Context(), pull.Head()))(t) {
+	for _, artifact := range must(f.client.CommitArtifacts(t.Context(), pull.Head(), false))(t) {
 		got = append(got, string(must(f.client.Download(t.Context(), artifact, 100))(t)))
 	}
 	if !slices.Equal(got, []string{"dev", "prod"}) || len(f.hub.Complaints()) > 0 {
@@ -50,5 +50,26 @@ func TestDownloadFailures(t *testing.T) {
 	})
 	if _, err := f.client.Download(t.Context(), artifact, 100); err == nil || strings.Contains(err.Error(), "secret") {
 		t.Errorf("a broken download must fail without its URL: %v", err)
+	}
+}
+
+func TestRunningWorkflowsAreSearchedOnlyIfAsked(t *testing.T) {
+	f, pull := withPull(t)
+	for _, status := range []string{"queued", "in_progress", "waiting"} {
+		pull.StartWorkflow(status, status, githubtest.Artifact{Name: status})
+	}
+	if got := must(f.client.CommitArtifacts(t.Context(), pull.Head(), false))(t); len(got) != 1 || got[0].Name != "waiting" || f.count("/artifacts") != 1 {
+		t.Errorf("got %v, after %q", got, f.hub.Requests())
+	}
+	if got := must(f.client.CommitArtifacts(t.Context(), pull.Head(), true))(t); len(got) != 3 {
+		t.Errorf("with those running: %v", got)
+	}
+}
+
+func TestAServerWithoutActionsHasNoArtifacts(t *testing.T) {
+	f, pull := withPull(t)
+	f.hub.Inject(1, githubtest.Call(http.MethodGet, "/actions/runs"), githubtest.NotThereYet)
+	if got, err := f.client.CommitArtifacts(t.Context(), pull.Head(), false); got != nil || err != nil {
+		t.Errorf("got %v, %v", got, err)
 	}
 }

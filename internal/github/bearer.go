@@ -1,15 +1,9 @@
 package github
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io"
 	"net/http"
-	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	rest "github.com/google/go-github/v62/github"
@@ -18,9 +12,9 @@ import (
 // Bearer is whoever holds a given token: a person, a workflow or another app. It serves one command, so it waits out a
 // rate limit where an installation's job would be put off.
 type Bearer struct {
-	app  *App
-	auth *installation
-	rest *rest.Client
+	objects objects
+	auth    *installation
+	rest    *rest.Client
 }
 
 // NewBearer makes no request. It calls waiting before each pause for a rate limit.
@@ -29,31 +23,9 @@ func NewBearer(token, apiURL string, waiting func(until time.Time)) (*Bearer, er
 	if err != nil {
 		return nil, err
 	}
-	app := &App{api: api, blobs: newBlobCache(blobCacheBytes)}
-	client := rest.NewClient(&http.Client{Transport: &patientTransport{token: token, waiting: waiting}, CheckRedirect: checkRedirect})
-	client.BaseURL, client.UserAgent = api, "tagtrace"
-	return &Bearer{app: app, auth: &installation{app: app, given: token}, rest: client}, nil
-}
-
-// IsForbidden reports whether err is GitHub's answer to a token that lacks a permission.
-func IsForbidden(err error) bool {
-	refusal, inGraphQL := errors.AsType[*graphQLError](err)
-	return hasStatus(err, http.StatusForbidden) || inGraphQL && refusal.Type == "FORBIDDEN"
-}
-
-// IsUnauthorised reports whether err is GitHub's answer to a token that is wrong or has expired.
-func IsUnauthorised(err error) bool { return hasStatus(err, http.StatusUnauthorized) }
-
-// Identify finds the name that the token writes under, by which its earlier comments are known.
-func (b *Bearer) Identify(ctx context.Context) error {
-	user, _, err := b.rest.Users.Get(ctx, "")
-	b.app.login = user.GetLogin()
-	if IsForbidden(err) { // A workflow or an app is no user, and only GraphQL names it.
-		var data struct{ Viewer Account }
-		data, err = graphQL[struct{ Viewer Account }](ctx, b.rest, "query { viewer { login } }", struct{}{})
-		b.app.login = strings.TrimSuffix(data.Viewer.Login, "[bot]") + "[bot]"
-	}
-	return failed("find whose token this is", err)
+	const noTimeout = 0 // It would cut the waits short.
+	client := newClient(api, &patientTransport{token: token, waiting: waiting}, noTimeout)
+	return &Bearer{objects: newObjects(), auth: &installation{given: token}, rest: client}, nil
 }
 
 // Listing describes a repository.
@@ -77,11 +49,12 @@ func (b *Bearer) Find(ctx context.Context, owner, name string) (Listing, error) 
 func (b *Bearer) List(ctx context.Context, owner string) ([]Listing, error) {
 	found, err := askAll[Listing](ctx, b.rest, "orgs/"+owner+"/repos?")
 	if IsNotFound(err) {
-		if err := b.Identify(ctx); err != nil {
-			return nil, err
+		holder, _, unknown := b.rest.Users.Get(ctx, "")
+		if unknown != nil && !IsForbidden(unknown) { // A workflow or an app is no user.
+			return nil, failed("find whose token this is", unknown)
 		}
 		path := "users/" + owner + "/repos?" // It leaves out private ones, even for their owner.
-		if strings.EqualFold(b.app.login, owner) {
+		if strings.EqualFold(holder.GetLogin(), owner) {
 			path = "user/repos?affiliation=owner&"
 		}
 		found, err = askAll[Listing](ctx, b.rest, path)
@@ -91,7 +64,7 @@ func (b *Bearer) List(ctx context.Context, owner string) ([]Listing, error) {
 
 // Repository returns a client for a repository.
 func (b *Bearer) Repository(listed Listing) *Repository {
-	return &Repository{app: b.app, auth: b.auth, rest: b.rest, id: listed.ID, owner: listed.Owner.Login, name: listed.Name}
+	return &Repository{objects: b.objects, auth: b.auth, rest: b.rest, id: listed.ID, owner: listed.Owner.Login, name: listed.Name}
 }
 
 // DefaultTip is the default branch's commit, or empty for a repository with none.
@@ -101,74 +74,4 @@ func (r *Repository) DefaultTip(ctx context.Context) (string, error) {
 		return "", nil
 	}
 	return id, failed("find the default branch", err)
-}
-
-const (
-	// One part in reserveParts of the quota is left for the token's other uses.
-	reserveParts = 50
-	maxPauses    = 5
-)
-
-type patientTransport struct {
-	token   string
-	waiting func(until time.Time)
-	next    transport
-
-	mu     sync.Mutex
-	resume time.Time
-}
-
-// RoundTrip implements http.RoundTripper. A request that met a limit had no effect, so any can be sent again.
-func (t *patientTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	body, err := drain(request.Body)
-	if err != nil {
-		return nil, err
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for pauses := 0; ; pauses++ {
-		if err := t.pause(request.Context()); err != nil {
-			return nil, err
-		}
-		sent := request.Clone(request.Context())
-		sent.Header.Set("Authorization", "Bearer "+t.token)
-		if len(body) > 0 {
-			sent.Body = io.NopCloser(bytes.NewReader(body))
-		}
-		response, err := t.next.RoundTrip(sent)
-		if err == nil {
-			t.noteQuota(response.Header)
-			return response, nil
-		}
-		var limited bool
-		if t.resume, limited = LimitedUntil(err); !limited || pauses == maxPauses {
-			return nil, err
-		}
-	}
-}
-
-func (t *patientTransport) pause(ctx context.Context) error {
-	wait := time.Until(t.resume)
-	if wait <= 0 {
-		return nil
-	}
-	t.waiting(t.resume)
-	select {
-	case <-time.After(wait):
-		return nil
-	case <-ctx.Done():
-		return fmt.Errorf("wait for the rate limit: %w", ctx.Err())
-	}
-}
-
-func (t *patientTransport) noteQuota(header http.Header) {
-	limit, limitErr := strconv.Atoi(header.Get("X-Ratelimit-Limit"))
-	left, leftErr := strconv.Atoi(header.Get("X-Ratelimit-Remaining"))
-	if errors.Join(limitErr, leftErr) != nil || left > limit/reserveParts {
-		return
-	}
-	header.Set("X-Ratelimit-Remaining", "0")
-	wait, _ := statedWait(header, time.Now())
-	t.resume = time.Now().Add(boundedPause(wait))
-	header.Del("X-Ratelimit-Reset") // Or go-github would refuse the next request itself.
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	batchFiles = 100
+	batchFiles = 250
 	batchBytes = 2 << 20
 	// graphQLTextBytes is where GraphQL cuts a blob's text.
 	graphQLTextBytes = 512_000
@@ -25,7 +25,7 @@ func (r *Repository) blobs(ctx context.Context, entries []entry) (map[string][]b
 		if _, seen := contents[blob.id]; seen {
 			continue
 		}
-		data, cached := r.app.blobs.get(blobKey{r.auth.id, r.id, blob.id})
+		data, cached := r.objects.blobs.get(r.keyOf(blob.id))
 		contents[blob.id] = data
 		if !cached {
 			missing = append(missing, blob)
@@ -75,7 +75,7 @@ func (r *Repository) fetchBatch(ctx context.Context, batch []entry, contents map
 			}
 		}
 		contents[blob.id] = data
-		r.app.blobs.add(blobKey{r.auth.id, r.id, blob.id}, data)
+		r.objects.blobs.add(r.keyOf(blob.id), data)
 	}
 	return nil
 }

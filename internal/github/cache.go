@@ -8,47 +8,63 @@ import (
 )
 
 const (
-	blobCacheBytes = 128 << 20
-	// cacheEntryBytes is about what an entry costs beyond its content.
+	blobCacheBytes    = 128 << 20
+	listingCacheBytes = 64 << 20
+	// cacheEntryBytes is about what a blob, or an item of a listing, costs beyond its content.
 	cacheEntryBytes = 256
 )
 
-// blobKey says through whom a blob was read, so that knowing its id never gives anyone else its content.
-type blobKey struct {
+// objects holds what is named by a Git object id, and so never goes stale.
+type objects struct {
+	blobs    *cache[[]byte]
+	listings *cache[listing]
+}
+
+func newObjects() objects {
+	return objects{
+		blobs:    newCache(blobCacheBytes, func(data []byte) int { return len(data) }),
+		listings: newCache(listingCacheBytes, func(listed listing) int { return len(listed.items) * cacheEntryBytes }),
+	}
+}
+
+// objectKey says through whom an object was read, so that knowing its id never gives anyone else its content.
+type objectKey struct {
 	installation, repository int64
 	id                       string
 }
 
-// blobCache keeps the most recently used blobs, up to a total size.
-type blobCache struct {
+func (r *Repository) keyOf(id string) objectKey { return objectKey{r.auth.id, r.id, id} }
+
+// cache keeps the most recently used values, up to a total size.
+type cache[Value any] struct {
+	sizeOf func(Value) int
+
 	mu      sync.Mutex
-	entries *simplelru.LRU[blobKey, []byte]
+	entries *simplelru.LRU[objectKey, Value]
 	free    int
 }
 
-func newBlobCache(capacity int) *blobCache {
-	cache := &blobCache{free: capacity}
+func newCache[Value any](capacity int, sizeOf func(Value) int) *cache[Value] {
+	c := &cache[Value]{sizeOf: sizeOf, free: capacity}
 	// NewLRU fails only for a count below one.
-	cache.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ blobKey, data []byte) {
-		cache.free += len(data) + cacheEntryBytes
-	})
-	return cache
+	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ objectKey, value Value) { c.free += sizeOf(value) + cacheEntryBytes })
+	return c
 }
 
-func (c *blobCache) get(key blobKey) ([]byte, bool) {
+func (c *cache[Value]) get(key objectKey) (Value, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.entries.Get(key)
 }
 
-func (c *blobCache) add(key blobKey, data []byte) {
+func (c *cache[Value]) add(key objectKey, value Value) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.entries.Contains(key) {
 		return
 	}
-	c.entries.Add(key, data)
-	for c.free -= len(data) + cacheEntryBytes; c.free < 0; {
+	c.entries.Add(key, value)
+	for c.free -= c.sizeOf(value) + cacheEntryBytes; c.free < 0; {
 		c.entries.RemoveOldest()
 	}
 }

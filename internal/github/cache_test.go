@@ -3,13 +3,13 @@ package github
 import "testing"
 
 func TestCacheDropsTheLeastRecentlyUsedToStayInSize(t *testing.T) {
-	cache := newBlobCache(2 * (100 + cacheEntryBytes))
-	cache.add(blobKey{1, 1, "a"}, make([]byte, 100))
-	cache.add(blobKey{1, 1, "b"}, make([]byte, 100))
-	cache.get(blobKey{1, 1, "a"})
-	cache.add(blobKey{1, 1, "c"}, make([]byte, 100))
+	cache := newCache(2*(100+cacheEntryBytes), func(data []byte) int { return len(data) })
+	cache.add(objectKey{1, 1, "a"}, make([]byte, 100))
+	cache.add(objectKey{1, 1, "b"}, make([]byte, 100))
+	cache.get(objectKey{1, 1, "a"})
+	cache.add(objectKey{1, 1, "c"}, make([]byte, 100))
 	for id, want := range map[string]bool{"a": true, "b": false, "c": true} {
-		if _, kept := cache.get(blobKey{1, 1, id}); kept != want {
+		if _, kept := cache.get(objectKey{1, 1, id}); kept != want {
 			t.Errorf("%s kept = %v", id, kept)
 		}
 	}

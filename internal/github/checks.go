@@ -2,8 +2,10 @@ package github
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	rest "github.com/google/go-github/v62/github"
 )
@@ -99,4 +101,35 @@ func (a Annotation) request() *rest.CheckRunAnnotation {
 	return &rest.CheckRunAnnotation{
 		Path: &a.Path, StartLine: &a.Line, EndLine: &a.EndLine, AnnotationLevel: &level, Title: &a.Title, Message: &a.Message,
 	}
+}
+
+// PostCheck makes a check run that is already finished, without annotations or buttons. With a topic it stands beside
+// the app's own, under a longer name. Its Re-run button reviews the pull request, if one is given.
+func (r *Repository) PostCheck(ctx context.Context, topic, commit string, pullRequest int, result CheckResult) error {
+	options := rest.CreateCheckRunOptions{
+		Name: strings.TrimSpace(checkName + " " + topic), HeadSHA: commit, Conclusion: new(string(result.Conclusion)),
+		Output: &rest.CheckRunOutput{Title: &result.Title, Summary: &result.Summary},
+	}
+	if pullRequest > 0 {
+		options.ExternalID = new(strconv.Itoa(pullRequest))
+	}
+	_, _, err := r.rest.Checks.CreateCheckRun(ctx, r.owner, r.name, options)
+	return failed("post a check run", err)
+}
+
+// ownChecks lists the app's check runs of a commit, with any status if that is nil.
+func (r *Repository) ownChecks(ctx context.Context, commit string, status *string) ([]*rest.CheckRun, error) {
+	runs, err := allPages(func(page rest.ListOptions) ([]*rest.CheckRun, *rest.Response, error) {
+		list, response, err := r.rest.Checks.ListCheckRunsForRef(ctx, r.owner, r.name, commit, &rest.ListCheckRunsOptions{
+			CheckName: new(checkName), AppID: &r.auth.app.id, Status: status, Filter: new("all"), ListOptions: page,
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+		return list.CheckRuns, response, nil
+	})
+	if hasStatus(err, http.StatusUnprocessableEntity) { // The commit is gone, and its check runs with it.
+		return nil, nil
+	}
+	return runs, failed("list check runs", err)
 }

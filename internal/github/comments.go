@@ -6,30 +6,6 @@ import (
 	rest "github.com/google/go-github/v62/github"
 )
 
-// Comment is a comment of ours in a pull request's conversation.
-type Comment struct {
-	ID   int64
-	Body string
-}
-
-// OwnComments lists the app's comments in the conversation, oldest first.
-func (r *Repository) OwnComments(ctx context.Context, number int) ([]Comment, error) {
-	login, err := r.app.ownLogin(ctx)
-	if err != nil {
-		return nil, err
-	}
-	listed, err := allPages(func(page rest.ListOptions) ([]*rest.IssueComment, *rest.Response, error) {
-		return r.rest.Issues.ListComments(ctx, r.owner, r.name, number, &rest.IssueListCommentsOptions{ListOptions: page})
-	})
-	var own []Comment
-	for _, comment := range listed {
-		if comment.GetUser().GetLogin() == login {
-			own = append(own, Comment{ID: comment.GetID(), Body: comment.GetBody()})
-		}
-	}
-	return own, failed("list comments", err)
-}
-
 // CreateComment adds a comment to the conversation.
 func (r *Repository) CreateComment(ctx context.Context, number int, body string) error {
 	_, _, err := r.rest.Issues.CreateComment(ctx, r.owner, r.name, number, &rest.IssueComment{Body: &body})

@@ -61,9 +61,3 @@ func (r *Repository) Commit(ctx context.Context, pull PullRequest, message Commi
 	}
 	return data.CreateCommitOnBranch.Commit.OID, failed("commit the fixes", err)
 }
-
-// IsPlainFile reports whether there is a file at name that is neither a symlink nor executable.
-func (t *Tree) IsPlainFile(name string) bool {
-	blob, exists := t.entries[name]
-	return exists && !blob.symlink && !blob.executable
-}

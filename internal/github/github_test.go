@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -99,8 +100,8 @@ func TestInstallationsAreKeptApart(t *testing.T) {
 	var group sync.WaitGroup
 	for _, f := range []fixture{first, second, first, second} {
 		group.Go(func() {
-			if allowed, err := f.client.CanResolveThreads(t.Context()); !allowed || err != nil {
-				t.Errorf("CanResolveThreads = %v, %v", allowed, err)
+			if allowed, err := f.client.CanWriteContents(t.Context()); !allowed || err != nil {
+				t.Errorf("CanWriteContents = %v, %v", allowed, err)
 			}
 		})
 	}
@@ -143,18 +144,21 @@ func TestRedirectsNeverLeakTheTokenOrDropAWrite(t *testing.T) {
 	}
 }
 
-func TestBasesFollowTheBranch(t *testing.T) {
+func TestComparisonFollowsTheBranchAndListsAllFilesOrNone(t *testing.T) {
 	f := newFixture(t, nil)
-	forked := f.repo.Commit(files{"a": "1"})
-	opened := f.repo.OpenPullRequest("mona", files{"a": "2"})
-	tip := f.repo.Commit(files{"a": "1", "b": "1"})
-	for _, want := range []github.Bases{{MergeBase: forked, Tip: tip}, {MergeBase: tip, Tip: tip}} {
-		pull := must(f.client.PullRequest(t.Context(), 1))(t)
-		if got := must(f.client.Bases(t.Context(), pull))(t); got != want {
-			t.Errorf("Bases = %v, want %v", got, want)
+	forked := f.repo.Commit(files{"a": "1", "old": "same"})
+	opened := f.repo.OpenPullRequest("mona", files{"a": "2", "new": "same"})
+	base := files{"a": "1", "old": "same", "b": "1"}
+	tip := f.repo.Commit(base)
+	want := func(want github.Comparison) {
+		t.Helper()
+		if got := must(f.client.Compare(t.Context(), must(f.client.PullRequest(t.Context(), 1))(t)))(t); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, want %v", got, want)
 		}
-		opened.Rebase(files{"a": "2", "b": "1"})
 	}
+	want(github.Comparison{MergeBase: forked, Tip: tip, Changed: []string{"a", "new", "old"}})
+	opened.Rebase(base.With(numbered(301)))
+	want(github.Comparison{MergeBase: tip, Tip: tip})
 }
 
 func TestChangedFilesHavePatchesAndRenames(t *testing.T) {

@@ -101,8 +101,14 @@ func (a *App) Forget(installationID int64) {
 	}
 }
 
-// CanResolveThreads reports whether the installation may write contents, which GitHub asks of whoever resolves a thread.
-func (r *Repository) CanResolveThreads(ctx context.Context) (bool, error) {
+// CanWriteContents reports whether the installation may commit, and so resolve threads.
+func (r *Repository) CanWriteContents(ctx context.Context) (bool, error) {
 	granted, err := r.auth.grant(ctx)
 	return granted.writeContents, err
+}
+
+// Token is the installation's token, for reading other repositories that it reaches.
+func (r *Repository) Token(ctx context.Context) (string, error) {
+	granted, err := r.auth.grant(ctx)
+	return granted.token, err
 }

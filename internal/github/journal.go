@@ -2,12 +2,8 @@ package github
 
 import (
 	"context"
-	"net/http"
 	"slices"
-	"strconv"
 	"strings"
-
-	rest "github.com/google/go-github/v62/github"
 )
 
 // CheckJournal records where a job is about to start a check run, so that the next attempt can end one that was left
@@ -71,35 +67,4 @@ func (r *Repository) EndLeftChecks(ctx context.Context, journal *CheckJournal, r
 	}
 	journal.entries, journal.unfinished = nil, 0
 	return nil
-}
-
-// ownChecks lists the app's check runs of a commit, with any status if that is nil.
-func (r *Repository) ownChecks(ctx context.Context, commit string, status *string) ([]*rest.CheckRun, error) {
-	runs, err := allPages(func(page rest.ListOptions) ([]*rest.CheckRun, *rest.Response, error) {
-		list, response, err := r.rest.Checks.ListCheckRunsForRef(ctx, r.owner, r.name, commit, &rest.ListCheckRunsOptions{
-			CheckName: new(checkName), AppID: &r.app.id, Status: status, Filter: new("all"), ListOptions: page,
-		})
-		if err != nil {
-			return nil, nil, err
-		}
-		return list.CheckRuns, response, nil
-	})
-	if hasStatus(err, http.StatusUnprocessableEntity) { // The commit is gone, and its check runs with it.
-		return nil, nil
-	}
-	return runs, failed("list check runs", err)
-}
-
-// PostCheck makes a check run that is already finished. With a topic it stands beside the app's own, under a longer
-// name. Its Re-run button reviews the pull request, if one is given.
-func (r *Repository) PostCheck(ctx context.Context, topic, commit string, pullRequest int, result CheckResult) error {
-	options := rest.CreateCheckRunOptions{
-		Name: strings.TrimSpace(checkName + " " + topic), HeadSHA: commit, Conclusion: new(string(result.Conclusion)),
-		Output: &rest.CheckRunOutput{Title: &result.Title, Summary: &result.Summary},
-	}
-	if pullRequest > 0 {
-		options.ExternalID = new(strconv.Itoa(pullRequest))
-	}
-	_, _, err := r.rest.Checks.CreateCheckRun(ctx, r.owner, r.name, options)
-	return failed("post a check run", err)
 }

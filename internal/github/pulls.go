@@ -49,17 +49,34 @@ func (r *Repository) PullRequestsFrom(ctx context.Context, headOwner, headBranch
 	return pulls, failed("list pull requests", err)
 }
 
-// Bases are the two commits that a pull request is measured against.
-type Bases struct {
+// maxComparedFiles is where GitHub cuts a comparison's list of files, without saying so.
+const maxComparedFiles = 300
+
+// Comparison is how a pull request's head stands to its base branch.
+type Comparison struct {
 	// MergeBase is where the head left the base branch, and Tip is where that branch is now.
 	MergeBase, Tip string
+	// Changed has the paths that differ from the merge base, with both names of a renamed file. It is nil when GitHub
+	// may not have listed them all.
+	Changed []string
 }
 
-// Bases finds the merge base and the base branch's tip.
-func (r *Repository) Bases(ctx context.Context, pull PullRequest) (Bases, error) {
-	compared, _, err := r.rest.Repositories.CompareCommits(ctx, r.owner, r.name, pull.BaseBranch, pull.HeadSHA, &rest.ListOptions{PerPage: 1})
-	bases := Bases{MergeBase: compared.GetMergeBaseCommit().GetSHA(), Tip: compared.GetBaseCommit().GetSHA()}
-	return bases, failed("find the merge base", err)
+// Compare describes the pull request's head, even if that has moved since.
+func (r *Repository) Compare(ctx context.Context, pull PullRequest) (Comparison, error) {
+	answer, _, err := r.rest.Repositories.CompareCommits(ctx, r.owner, r.name, pull.BaseBranch, pull.HeadSHA, &rest.ListOptions{PerPage: 1})
+	if err != nil {
+		return Comparison{}, failed("find the merge base", err)
+	}
+	compared := Comparison{MergeBase: answer.GetMergeBaseCommit().GetSHA(), Tip: answer.GetBaseCommit().GetSHA()}
+	if len(answer.Files) < maxComparedFiles {
+		for _, file := range answer.Files {
+			compared.Changed = append(compared.Changed, file.GetFilename())
+			if file.GetStatus() == "renamed" {
+				compared.Changed = append(compared.Changed, file.GetPreviousFilename())
+			}
+		}
+	}
+	return compared, nil
 }
 
 // ChangedFile is a file of a pull request's diff.
@@ -84,13 +101,4 @@ func (r *Repository) ChangedFiles(ctx context.Context, number int) ([]ChangedFil
 		}
 	}
 	return files, failed("list the changed files", err)
-}
-
-// CanWrite reports whether a user has write access to the repository.
-func (r *Repository) CanWrite(ctx context.Context, login string) (bool, error) {
-	level, _, err := r.rest.Repositories.GetPermissionLevel(ctx, r.owner, r.name, login)
-	if IsNotFound(err) {
-		return false, nil
-	}
-	return level.GetPermission() == "admin" || level.GetPermission() == "write", failed("read a collaborator's permission", err)
 }

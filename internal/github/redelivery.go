@@ -23,7 +23,7 @@ type MissedDelivery struct {
 // MissedDeliveries lists the events first sent since the given time that had no 2xx answer, oldest first. It also
 // returns the time of the newest delivery of any kind, by GitHub's clock, or since if there is none.
 func (a *App) MissedDeliveries(ctx context.Context, since time.Time) ([]MissedDelivery, time.Time, error) {
-	client, newest := a.client(a.jwtTransport()), since
+	client, newest := a.client(), since
 	accepted, missed := map[string]bool{}, map[string]*MissedDelivery{}
 	var listed []MissedDelivery
 	for page, more := (rest.ListCursorOptions{PerPage: pageSize}), true; more; {
@@ -63,7 +63,7 @@ func (a *App) MissedDeliveries(ctx context.Context, since time.Time) ([]MissedDe
 
 // Redeliver asks GitHub to send an event again. One that it no longer keeps is not an error.
 func (a *App) Redeliver(ctx context.Context, delivery MissedDelivery) error {
-	_, _, err := a.client(a.jwtTransport()).Apps.RedeliverHookDelivery(ctx, delivery.LatestID)
+	_, _, err := a.client().Apps.RedeliverHookDelivery(ctx, delivery.LatestID)
 	if _, accepted := errors.AsType[*rest.AcceptedError](err); accepted || IsNotFound(err) || hasStatus(err, http.StatusUnprocessableEntity) {
 		return nil
 	}

@@ -36,26 +36,6 @@ type NewRegistration struct {
 	WebhookSecret string `json:"webhook_secret"`
 }
 
-func parseAPIURL(apiURL string) (*url.URL, error) {
-	if apiURL == "" {
-		apiURL = publicAPI
-	}
-	api, err := url.Parse(strings.TrimRight(apiURL, "/") + "/")
-	if err != nil || api.Host == "" || (api.Scheme != "https" && api.Scheme != "http") {
-		return nil, fmt.Errorf("the GitHub API URL %q is not an http or https URL", apiURL)
-	}
-	return api, nil
-}
-
-// ask sends a request with no body, and decodes the answer.
-func ask[Answer any](ctx context.Context, client *rest.Client, method, path string) (answer Answer, response *rest.Response, err error) {
-	request, err := client.NewRequest(method, path, nil)
-	if err == nil {
-		response, err = client.Do(ctx, request, &answer)
-	}
-	return answer, response, err
-}
-
 // Register exchanges the code that ends the manifest flow for the new app.
 func Register(ctx context.Context, apiURL, code string) (NewRegistration, error) {
 	api, err := parseAPIURL(apiURL)
@@ -63,7 +43,7 @@ func Register(ctx context.Context, apiURL, code string) (NewRegistration, error)
 		return NewRegistration{}, err
 	}
 	code = url.PathEscape(code)
-	made, _, err := ask[NewRegistration](ctx, (&App{api: api}).client(http.DefaultTransport), http.MethodPost, "app-manifests/"+code+"/conversions")
+	made, _, err := ask[NewRegistration](ctx, newClient(api, http.DefaultTransport, requestTimeout), http.MethodPost, "app-manifests/"+code+"/conversions")
 	if err != nil { // It quotes the URL, and the code is as good as the key.
 		return made, errors.New("get the app's key from GitHub: " + strings.ReplaceAll(err.Error(), "/"+code+"/", "/CODE/"))
 	}
@@ -72,7 +52,7 @@ func Register(ctx context.Context, apiURL, code string) (NewRegistration, error)
 
 // Registration reads the app's settings.
 func (a *App) Registration(ctx context.Context) (Registration, error) {
-	found, _, err := ask[Registration](ctx, a.client(a.jwtTransport()), http.MethodGet, "app")
+	found, _, err := ask[Registration](ctx, a.client(), http.MethodGet, "app")
 	if refusal, refused := errors.AsType[*rest.ErrorResponse](err); refused && (hasStatus(err, http.StatusUnauthorized) || IsNotFound(err)) {
 		return found, fmt.Errorf("%w (%s)", ErrKeyRefused, refusal.Message)
 	}
@@ -91,7 +71,7 @@ func (a *App) Webhook(ctx context.Context) (Webhook, error) {
 		URL, Secret string
 		// GitHub sends a number, or one in a string.
 		InsecureSSL json.Number `json:"insecure_ssl"`
-	}](ctx, a.client(a.jwtTransport()), http.MethodGet, "app/hook/config")
+	}](ctx, a.client(), http.MethodGet, "app/hook/config")
 	if IsNotFound(err) {
 		return Webhook{}, nil
 	}
@@ -100,7 +80,7 @@ func (a *App) Webhook(ctx context.Context) (Webhook, error) {
 
 // SetWebhookSecret changes what deliveries are signed with.
 func (a *App) SetWebhookSecret(ctx context.Context, secret string) error {
-	_, _, err := a.client(a.jwtTransport()).Apps.UpdateHookConfig(ctx, &rest.HookConfig{Secret: &secret})
+	_, _, err := a.client().Apps.UpdateHookConfig(ctx, &rest.HookConfig{Secret: &secret})
 	return failed("set the webhook's secret", err)
 }
 
@@ -114,15 +94,8 @@ type Installed struct {
 
 // InstalledOn lists the app's installations.
 func (a *App) InstalledOn(ctx context.Context) ([]Installed, error) {
-	all, err := askAll[Installed](ctx, a.client(a.jwtTransport()), "app/installations?")
+	all, err := askAll[Installed](ctx, a.client(), "app/installations?")
 	return all, failed("list the installations", err)
-}
-
-// askAll gathers a list. The path ends in ? or &.
-func askAll[Item any](ctx context.Context, client *rest.Client, path string) ([]Item, error) {
-	return allPages(func(page rest.ListOptions) ([]Item, *rest.Response, error) {
-		return ask[[]Item](ctx, client, http.MethodGet, fmt.Sprintf("%sper_page=%d&page=%d", path, page.PerPage, max(page.Page, 1)))
-	})
 }
 
 // Attempt is one try at delivering an event. StatusCode is zero when nothing answered.
@@ -133,6 +106,6 @@ type Attempt struct {
 
 // LatestAttempts lists the last hundred tries at delivery, newest first.
 func (a *App) LatestAttempts(ctx context.Context) ([]Attempt, error) {
-	attempts, _, err := ask[[]Attempt](ctx, a.client(a.jwtTransport()), http.MethodGet, fmt.Sprint("app/hook/deliveries?per_page=", pageSize))
+	attempts, _, err := ask[[]Attempt](ctx, a.client(), http.MethodGet, fmt.Sprint("app/hook/deliveries?per_page=", pageSize))
 	return attempts, failed("list the deliveries", err)
 }

@@ -42,26 +42,6 @@ type Review struct {
 	Pending      bool
 }
 
-// OwnReviews lists the app's reviews.
-func (r *Repository) OwnReviews(ctx context.Context, number int) ([]Review, error) {
-	login, err := r.app.ownLogin(ctx)
-	if err != nil {
-		return nil, err
-	}
-	listed, err := allPages(func(page rest.ListOptions) ([]*rest.PullRequestReview, *rest.Response, error) {
-		return r.rest.PullRequests.ListReviews(ctx, r.owner, r.name, number, &page)
-	})
-	var own []Review
-	for _, review := range listed {
-		if review.GetUser().GetLogin() == login {
-			own = append(own, Review{
-				ID: review.GetID(), Commit: review.GetCommitID(), Body: review.GetBody(), Pending: review.GetState() == "PENDING",
-			})
-		}
-	}
-	return own, failed("list reviews", err)
-}
-
 // DeletePendingReview removes a review that was never submitted, and that would block the next.
 func (r *Repository) DeletePendingReview(ctx context.Context, number int, id int64) error {
 	_, _, err := r.rest.PullRequests.DeletePendingReview(ctx, r.owner, r.name, number, id)

@@ -2,7 +2,9 @@ package github_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,7 +63,7 @@ func TestOwnThreadsFollowTheirLines(t *testing.T) {
 	opened.Push(opened.Files().With(files{"main.tf": "new\n" + strings.Replace(alphabet, "b", "B", 1)}))
 
 	want := map[string]github.Position{"moves": right(3, 5), "goes": right(0, 0), "stays": deleted}
-	threads := must(f.client.OwnThreads(t.Context(), 1))(t)
+	threads := must(f.client.Conversation(t.Context(), 1))(t).OwnThreads
 	if len(threads) != len(want) {
 		t.Fatalf("threads = %v", threads)
 	}
@@ -95,5 +97,32 @@ func TestGraphQLErrorUnderStatus200IsAnError(t *testing.T) {
 	f.repo.SetContentsAccess(githubtest.Read)
 	if err := f.client.ResolveThread(t.Context(), github.Thread{ID: "PRRT_1"}); err == nil || !strings.Contains(err.Error(), "FORBIDDEN") {
 		t.Errorf("err = %v", err)
+	}
+}
+
+func TestConversationIsWholeAcrossPagesOfUnequalLength(t *testing.T) {
+	f, opened, pull := openEdit(t)
+	f.hub.Limit(func(l *githubtest.Limits) { l.Page = 2 })
+	if err := f.client.CreateReview(t.Context(), pull, "review", []github.InlineComment{{At: right(2, 2), Body: "own"}}); err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"own"}
+	for i := range 5 {
+		opened.Say("lee", fmt.Sprint("said ", i))
+		opened.Reply(opened.Threads()[0], "lee", fmt.Sprint("replied ", i))
+		want = append(want, fmt.Sprint("said ", i), fmt.Sprint("replied ", i))
+	}
+	read := must(f.client.Conversation(t.Context(), 1))(t)
+	var got []string
+	for _, remark := range read.Remarks {
+		got = append(got, remark.Body)
+	}
+	slices.Sort(got)
+	if slices.Sort(want); !slices.Equal(got, want) || len(read.OwnThreads) != 1 || len(read.OwnReviews) != 1 || !read.IsOf(pull) {
+		t.Errorf("got %+v", read)
+	}
+	opened.Push(opened.Files())
+	if must(f.client.Conversation(t.Context(), 1))(t).IsOf(pull) {
+		t.Error("the push went unnoticed")
 	}
 }

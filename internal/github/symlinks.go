@@ -88,3 +88,16 @@ func (t *Tree) hasFolder(dir string) bool {
 	first, _ := slices.BinarySearch(t.paths, dir+"/")
 	return first < len(t.paths) && strings.HasPrefix(t.paths[first], dir+"/")
 }
+
+func (t *Tree) throughLink(name string) bool {
+	for {
+		if t.entries[name].symlink {
+			return true
+		}
+		slash := strings.LastIndexByte(name, '/')
+		if slash < 0 {
+			return false
+		}
+		name = name[:slash]
+	}
+}

@@ -26,7 +26,7 @@ func TestReadsAndTokensAreRepeated(t *testing.T) {
 		for _, path := range []string{"/access_tokens", "/graphql"} {
 			f, _ := withPull(t)
 			f.hub.Inject(2, githubtest.Call(http.MethodPost, path), fault)
-			if _, err := f.client.OwnThreads(t.Context(), 1); err != nil {
+			if _, err := f.client.Conversation(t.Context(), 1); err != nil {
 				t.Errorf("%s on %s: %v", name, path, err)
 			}
 		}
@@ -85,7 +85,7 @@ func TestARateLimitStopsItsInstallationOnly(t *testing.T) {
 		other.repo.OpenPullRequest("mona", files{"a": "1"})
 		f.hub.Inject(1, githubtest.Call(http.MethodPost, test.path), test.fault)
 		before := time.Now()
-		_, err := f.client.OwnThreads(t.Context(), 1)
+		_, err := f.client.Conversation(t.Context(), 1)
 		if err == nil {
 			err = f.client.CreateComment(t.Context(), 1, "hello")
 		}

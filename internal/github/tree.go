@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
@@ -54,31 +53,26 @@ func (t *Tree) load(ctx context.Context, dir, id string) error {
 	if t.listings++; t.listings > maxListings {
 		return model.LimitError(fmt.Sprintf("the repository is too large for GitHub to list within the limit of %d folders", maxListings))
 	}
-	r := t.repository
-	listing, _, err := r.rest.Git.GetTree(ctx, r.owner, r.name, id, true)
-	tooLarge := listing.GetTruncated()
-	if tooLarge {
-		listing, _, err = r.rest.Git.GetTree(ctx, r.owner, r.name, id, false)
-	}
+	listed, err := t.repository.list(ctx, id)
 	if err != nil {
 		return err
 	}
-	if listing.GetTruncated() {
+	if listed.truncated {
 		return model.LimitError(fmt.Sprintf("the folder %q has more entries than GitHub lists", dir))
 	}
-	t.listed += len(listing.Entries)
+	t.listed += len(listed.items)
 	if err := model.CheckListed(t.listed); err != nil {
 		return err
 	}
-	for _, item := range listing.Entries {
-		name := path.Join(dir, item.GetPath())
+	for _, item := range listed.items {
+		name := path.Join(dir, item.Path)
 		switch {
-		case item.GetType() == "blob":
-			t.entries[name] = entry{id: item.GetSHA(), size: item.GetSize(), symlink: item.GetMode() == symlinkMode, executable: item.GetMode() == executableMode}
-		case item.GetType() == "commit":
-			t.submodules[name] = item.GetSHA()
-		case item.GetType() == "tree" && tooLarge:
-			if err := t.load(ctx, name, item.GetSHA()); err != nil {
+		case item.Type == "blob":
+			t.entries[name] = entry{id: item.SHA, size: item.Size, symlink: item.Mode == symlinkMode, executable: item.Mode == executableMode}
+		case item.Type == "commit":
+			t.submodules[name] = item.SHA
+		case item.Type == "tree" && listed.shallow:
+			if err := t.load(ctx, name, item.SHA); err != nil {
 				return err
 			}
 		}
@@ -86,17 +80,22 @@ func (t *Tree) load(ctx context.Context, dir, id string) error {
 	return nil
 }
 
+// Submodules lists the folders that stand for other repositories, in order.
+func (t *Tree) Submodules() []string { return slices.Sorted(maps.Keys(t.submodules)) }
+
 // Has reports whether there is a file or a symlink at name.
 func (t *Tree) Has(name string) bool {
 	_, ok := t.entries[name]
 	return ok
 }
 
-// Differences lists the paths that were added, removed or modified since base, in order.
+// Differences lists the files and submodules that were added, removed or modified since base, in order.
 func (t *Tree) Differences(base *Tree) []string {
-	all := slices.Concat(t.paths, base.paths)
+	all := slices.Concat(t.paths, base.paths, t.Submodules(), base.Submodules())
 	slices.Sort(all)
-	return slices.DeleteFunc(slices.Compact(all), func(name string) bool { return t.entries[name] == base.entries[name] })
+	return slices.DeleteFunc(slices.Compact(all), func(name string) bool {
+		return t.entries[name] == base.entries[name] && t.submodules[name] == base.submodules[name]
+	})
 }
 
 // List returns the sorted paths of all files at any depth under dir.
@@ -147,15 +146,8 @@ func (t *Tree) Read(ctx context.Context, paths []string) ([]model.File, error) {
 	return files, nil
 }
 
-func (t *Tree) throughLink(name string) bool {
-	for {
-		if t.entries[name].symlink {
-			return true
-		}
-		slash := strings.LastIndexByte(name, '/')
-		if slash < 0 {
-			return false
-		}
-		name = name[:slash]
-	}
+// IsPlainFile reports whether there is a file at name that is neither a symlink nor executable.
+func (t *Tree) IsPlainFile(name string) bool {
+	blob, exists := t.entries[name]
+	return exists && !blob.symlink && !blob.executable
 }

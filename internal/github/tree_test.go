@@ -50,8 +50,8 @@ func TestReadGivesExactBytesWhereGraphQLIsLossy(t *testing.T) {
 
 func TestBlobsComeInBatchesAndOnlyOnce(t *testing.T) {
 	f := newFixture(t, nil)
-	f.readBack(t, numbered(250))
-	f.readBack(t, numbered(251))
+	f.readBack(t, numbered(600))
+	f.readBack(t, numbered(601))
 	if queries, single := f.count("query blobs"), f.count("/git/blobs/"); queries != 4 || single != 0 {
 		t.Errorf("%d queries and %d single requests, want 3 for the first commit and 1 for the second", queries, single)
 	}
@@ -118,5 +118,18 @@ func TestReadFollowsSymlinksAndNamesLastingProblems(t *testing.T) {
 		if file.Path != path || (string(file.Data) != want && (file.Data != nil || !strings.Contains(file.Problem, want))) {
 			t.Errorf("%s: data %.20q and problem %q, want %q", path, file.Data, file.Problem, want)
 		}
+	}
+}
+
+func TestACommitIsListedOnceAndSoIsAFolderThatAnotherShares(t *testing.T) {
+	f := newFixture(t, nil)
+	f.hub.Limit(func(l *githubtest.Limits) { l.Tree = 10 })
+	commit := f.repo.Commit(numbered(24))
+	for range 2 {
+		must(f.client.Tree(t.Context(), commit))(t)
+	}
+	f.readBack(t, numbered(24).With(files{"README.md": ""}))
+	if got := f.count("/git/trees/"); got != 2+3+2 {
+		t.Errorf("%d listings, want 2 for each commit's top and 1 for each folder", got)
 	}
 }

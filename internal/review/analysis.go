@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/github"
+	"github.com/tagtrace/tagtrace/internal/metrics"
 	"github.com/tagtrace/tagtrace/internal/sandbox"
 )
 
@@ -16,67 +16,83 @@ import (
 type analysis struct {
 	report analyze.Report
 	placer placer
-	// touchesInfrastructure is set when a file that the analysis reads has changed.
+	// touchesInfrastructure is set when a file that some root depends on has changed.
 	touchesInfrastructure bool
 	policyEdit            policyEdit
+	plans                 planFiles
 	// request and commits are what the report came from.
 	request analyze.Request
 	commits commits
 	decisions
 }
 
-// commits are the trees of a pull request.
-type commits struct {
-	github.Bases
-	head, mergeBase *github.Tree
-	// links gives the file that each of the head's symlinks leads to.
-	links map[string]string
+func (j job) analyse(ctx context.Context) (*analysis, error) {
+	found := &analysis{}
+	if err := j.survey(ctx, found); err != nil {
+		return nil, err
+	}
+	return found, j.examine(ctx, found)
 }
 
-func (j job) analyseWithinLimits(ctx context.Context) (*analysis, error) {
-	commits, err := j.fetchCommits(ctx)
-	if err != nil {
-		return nil, err
+// survey is the quick half of an analysis: it finds whether there is anything to examine.
+func (j job) survey(ctx context.Context, found *analysis) (err error) {
+	defer found.stopAtLimit(&err)
+	if found.commits, err = j.fetchCommits(ctx); err != nil {
+		return err
 	}
-	plans, err := j.plans(ctx)
-	if err != nil {
-		return nil, err
+	if found.touchesInfrastructure, err = found.commits.touchInfrastructure(ctx); err != nil {
+		return err
 	}
-	changed := commits.changedPaths()
-	result := &analysis{commits: commits, touchesInfrastructure: slices.ContainsFunc(changed, analyze.Reads)}
-	if result.policyEdit, err = validatePolicy(ctx, commits.head, changed); err != nil {
-		return nil, err
+	if found.policyEdit, err = validatePolicy(ctx, found.commits); err != nil {
+		return err
 	}
-	if result.touchesInfrastructure || len(plans.files) > 0 {
-		files, err := j.changedFiles(ctx)
-		if err != nil {
-			return nil, err
-		}
-		result.placer.diff = newDiff(files, commits.links)
-		change := &analyze.Change{Paths: changed, Renamed: renames(files), Suggestable: result.placer.diff.suggestable()}
-		result.request = analyze.Request{Dir: ".", Plans: plans.files, Change: change, ListStanding: true}
-		if result.report, err = j.check(ctx, result.request, commits); err != nil {
-			return nil, err
-		}
-	}
-	result.report.Skipped = slices.Concat(result.report.Skipped, plans.skipped, commits.unreadSubmodules(result.touchesInfrastructure))
-	result.placer.sources, err = fixedSources(ctx, commits.head, result.report.Findings)
-	return result, err
+	found.report.Skipped = found.commits.unreadSubmodules(found.touchesInfrastructure)
+	found.plans, err = j.findPlans(ctx)
+	return err
 }
 
-func (j job) fetchCommits(ctx context.Context) (c commits, err error) {
-	if c.Bases, err = j.client.Bases(ctx, j.pull); err != nil {
-		return c, err
+func (a *analysis) needsExamining() bool {
+	return a.touchesInfrastructure || len(a.plans.artifacts)+len(a.plans.files) > 0
+}
+
+// examine completes what survey began.
+func (j job) examine(ctx context.Context, found *analysis) (err error) {
+	defer found.stopAtLimit(&err)
+	if err := found.plans.download(ctx, j.client); err != nil {
+		return err
 	}
-	c.MergeBase = cmp.Or(j.queuedOn, c.MergeBase)
-	if c.mergeBase, err = j.client.Tree(ctx, c.MergeBase); err != nil {
-		return c, err
+	unread := slices.Concat(found.plans.skipped, found.report.Skipped)
+	if found.report.Skipped = unread; !found.touchesInfrastructure && len(found.plans.files) == 0 {
+		return nil
 	}
-	if c.head, err = j.client.Tree(ctx, j.pull.HeadSHA); err != nil {
-		return c, err
+	files, err := j.changedFiles(ctx)
+	if err != nil {
+		return err
 	}
-	c.links, err = c.head.Links(ctx, analyze.Reads)
-	return c, err
+	found.placer.diff = newDiff(files, found.commits.links)
+	change := &analyze.Change{Paths: found.commits.Changed, Renamed: renames(files), Suggestable: found.placer.diff.suggestable()}
+	found.request = analyze.Request{Dir: ".", Plans: found.plans.files, Change: change, ListStanding: true}
+	if found.report, err = j.check(ctx, found.request, found.commits); err != nil {
+		return err
+	}
+	found.report.Skipped = append(found.report.Skipped, unread...)
+	for _, finding := range found.report.Findings {
+		metrics.Found(finding.Rule, finding.Severity.String())
+	}
+	found.placer.sources, err = fixedSources(ctx, found.commits.head, found.report.Findings)
+	return err
+}
+
+// stopAtLimit reports a repository that is past a limit like any broken input, since it would be so on every try.
+func (a *analysis) stopAtLimit(err *error) {
+	if limit, reached := errors.AsType[model.LimitError](*err); reached {
+		*a, *err = analysis{report: stoppedBy(limit.Error())}, nil
+	}
+}
+
+func stoppedBy(cause string) analyze.Report {
+	reason := model.Say("Nothing was checked, because the analysis stopped: %s", model.Quote(cause))
+	return analyze.Report{Coverage: analyze.Coverage{Skipped: []model.Skip{{Reason: reason, Failed: true}}}}
 }
 
 // changedFiles has none for a merge group whose pull request is not known.
@@ -85,19 +101,6 @@ func (j job) changedFiles(ctx context.Context) ([]github.ChangedFile, error) {
 		return nil, nil
 	}
 	return j.client.ChangedFiles(ctx, j.pull.Number)
-}
-
-// changedPaths counts a symlink as changed when its target is, since whoever reads it gets other content.
-func (c commits) changedPaths() []string {
-	differences := c.head.Differences(c.mergeBase)
-	changed := slices.Clone(differences)
-	for link, target := range c.links {
-		if _, found := slices.BinarySearch(differences, target); found {
-			changed = append(changed, link)
-		}
-	}
-	slices.Sort(changed)
-	return slices.Compact(changed)
 }
 
 func renames(files []github.ChangedFile) map[string]string {
@@ -145,4 +148,10 @@ func (a *analysis) incomplete() bool {
 
 func (a *analysis) hasPlan(status analyze.PlanStatus) bool {
 	return slices.ContainsFunc(a.report.Plans, func(plan analyze.PlanUse) bool { return plan.Status == status })
+}
+
+func hasFix(finding model.Finding) bool { return finding.Fix != nil }
+
+func indexOf(findings []model.Finding, fingerprint string) int {
+	return slices.IndexFunc(findings, func(finding model.Finding) bool { return finding.Fingerprint() == fingerprint })
 }

@@ -80,13 +80,15 @@ func verbNamed(name string) (_ verb, exists bool) {
 type exchange struct {
 	job
 	comment Comment
+	// said is the conversation before any of the comment's commands was run.
+	said github.Conversation
 }
 
 // Command answers the commands in a comment, and reports whether the pull request should be reviewed again. Doing so
 // twice posts nothing twice, if a pull request's commands are run one at a time.
 // An error means that it should be tried again.
 func (r *Reviewer) Command(ctx context.Context, repo Repository, comment Comment) (recheck bool, err error) {
-	e := exchange{job: job{client: r.client(repo), repo: repo, modules: r.modules}, comment: comment}
+	e := exchange{job: r.job(repo), comment: comment}
 	if e.pull, err = e.client.PullRequest(ctx, comment.PullRequest); err == nil && e.pull.Open {
 		recheck, err = e.answerAll(ctx)
 	}
@@ -94,15 +96,14 @@ func (r *Reviewer) Command(ctx context.Context, repo Repository, comment Comment
 }
 
 func (e exchange) answerAll(ctx context.Context) (recheck bool, err error) {
-	remarks, err := e.client.Remarks(ctx, e.pull.Number)
-	if err != nil {
+	if e.said, err = e.client.Conversation(ctx, e.pull.Number); err != nil {
 		return false, err
 	}
 	held, err := e.roleOf(ctx, e.comment.Author)
 	if err != nil {
 		return false, err
 	}
-	if admitted, err := e.admit(ctx, held, remarks); !admitted {
+	if admitted, err := e.admit(ctx, held); !admitted {
 		return false, err
 	}
 	for i, given := range parseCommands(e.comment.Body) {
@@ -115,7 +116,7 @@ func (e exchange) answerAll(ctx context.Context) (recheck bool, err error) {
 		result := outcome{answer: markdown.Refusal(e.comment.Author), once: true}
 		switch {
 		case !allowed:
-		case isAnswered(remarks, e.commandID(i)):
+		case isAnswered(e.said, e.commandID(i)):
 			// An earlier attempt got this far, and the review that it asked for was lost with it.
 			result = outcome{recheck: true}
 		default:
@@ -154,12 +155,14 @@ func (e exchange) commandID(position int) string {
 	return fmt.Sprintf("c%d.%d", e.comment.ID, position)
 }
 
-func isAnswered(remarks []github.Remark, commandID string) bool {
-	return slices.ContainsFunc(remarks, func(r github.Remark) bool { return r.Own && markdown.Answered(r.Body) == commandID })
+func isAnswered(said github.Conversation, commandID string) bool {
+	_, answered := said.OwnRemark(func(r github.Remark) bool { return markdown.Answered(r.Body) == commandID })
+	return answered
 }
 
-func hasLike(remarks []github.Remark, answer markdown.Answer) bool {
-	return slices.ContainsFunc(remarks, func(r github.Remark) bool { return r.Own && answer.Repeats(r.Body) })
+func hasLike(said github.Conversation, answer markdown.Answer) bool {
+	_, has := said.OwnRemark(func(r github.Remark) bool { return answer.Repeats(r.Body) })
+	return has
 }
 
 func (e exchange) react(ctx context.Context, accepted bool) error {
@@ -183,7 +186,7 @@ func (e exchange) send(ctx context.Context, commandID string, result outcome) er
 		return nil
 	}
 	if result.once {
-		if remarks, err := e.client.Remarks(ctx, e.pull.Number); err != nil || hasLike(remarks, result.answer) {
+		if said, err := e.client.Conversation(ctx, e.pull.Number); err != nil || hasLike(said, result.answer) {
 			return err
 		}
 	}

@@ -58,7 +58,7 @@ func (a *analysis) findingWithID(id string) (model.Finding, bool) {
 
 // findingOfThread is the finding whose thread the comment is in, if there is one at this head.
 func (e exchange) findingOfThread(ctx context.Context, found *analysis) (model.Finding, bool, error) {
-	threads, err := e.readThreads(ctx, found)
+	threads, err := found.lineUp(ctx, e.said.OwnThreads)
 	i := slices.IndexFunc(threads.ofFinding, func(t *thread) bool { return t != nil && t.CommentID == e.comment.InReplyTo })
 	if err != nil || i < 0 {
 		return model.Finding{}, false, err

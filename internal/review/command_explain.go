@@ -36,11 +36,14 @@ func (j job) explanationOf(ctx context.Context, address string) (none analyze.Ex
 	if err != nil {
 		return none, err
 	}
-	plans, err := fetchPlans(ctx, j.client, j.pull.HeadSHA)
+	plans, err := j.findPlans(ctx)
+	if err == nil {
+		err = plans.download(ctx, j.client)
+	}
 	if err != nil {
 		return none, err
 	}
-	request := analyze.Request{Dir: ".", Plans: plans.files, Resource: address, Change: &analyze.Change{Paths: commits.changedPaths()}}
+	request := analyze.Request{Dir: ".", Plans: plans.files, Resource: address, Change: &analyze.Change{Paths: commits.Changed}}
 	if request.Policies, err = j.policies(ctx, commits); err != nil {
 		return none, err
 	}

@@ -32,8 +32,11 @@ func (e exchange) fix(ctx context.Context, argument string) (result outcome, err
 
 func (e exchange) fixHead(ctx context.Context, argument string) (outcome, error) {
 	found, err := e.analyse(ctx)
+	if err == nil { // The comment's earlier commands may have dismissed something.
+		e.said, err = e.client.Conversation(ctx, e.pull.Number)
+	}
 	if err == nil {
-		err = e.hear(ctx, found)
+		err = e.hear(ctx, found, e.said)
 	}
 	if err != nil {
 		return outcome{}, err
@@ -63,12 +66,6 @@ func (e exchange) fixHead(ctx context.Context, argument string) (outcome, error)
 		return saying("Nothing was changed: no finding matched, but not everything could be checked."), nil
 	}
 	return saying("There is nothing to fix."), nil
-}
-
-func hasFix(finding model.Finding) bool { return finding.Fix != nil }
-
-func indexOf(findings []model.Finding, fingerprint string) int {
-	return slices.IndexFunc(findings, func(finding model.Finding) bool { return finding.Fingerprint() == fingerprint })
 }
 
 // chooseToFix leaves a dismissed finding alone unless it is the very one that was named.
@@ -122,7 +119,7 @@ func (j job) obstacleToCommit(ctx context.Context) (model.Text, error) {
 	if j.pull.FromFork {
 		return model.Say("the app cannot write to a fork"), nil
 	}
-	if allowed, err := j.client.CanResolveThreads(ctx); !allowed {
+	if allowed, err := j.client.CanWriteContents(ctx); !allowed {
 		return model.Say("the app does not have write access to contents"), err
 	}
 	return nil, nil

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/tagtrace/tagtrace/internal/github"
 	"github.com/tagtrace/tagtrace/internal/render/markdown"
 )
 
@@ -20,10 +19,10 @@ const (
 
 // admit reports whether a comment is within the limits. They are counted from what is on the pull request, so they hold
 // across restarts and replicas.
-func (e exchange) admit(ctx context.Context, held role, remarks []github.Remark) (bool, error) {
+func (e exchange) admit(ctx context.Context, held role) (bool, error) {
 	var commands, answers, refusals int
 	now := time.Now()
-	for _, remark := range remarks {
+	for _, remark := range e.said.Remarks {
 		isThisOrLater := !e.comment.Button && remark.InThread == e.comment.InThread && remark.ID >= e.comment.ID
 		switch {
 		case remark.Own && markdown.IsRefusal(remark.Body):
@@ -39,7 +38,7 @@ func (e exchange) admit(ctx context.Context, held role, remarks []github.Remark)
 		return true, nil
 	}
 	zerolog.Ctx(ctx).Info().Str("author", e.comment.Author).Msg("command ignored: too many on this pull request")
-	if notice := markdown.Flooded(now); held > anyone && !hasLike(remarks, notice) {
+	if notice := markdown.Flooded(now); held > anyone && !hasLike(e.said, notice) {
 		return false, e.send(ctx, e.commandID(0), outcome{answer: notice, once: true})
 	}
 	return false, nil

@@ -19,16 +19,12 @@ type decisions struct {
 }
 
 // hear reads the decisions from the app's answers.
-func (j job) hear(ctx context.Context, found *analysis) error {
-	if j.pull.Number == 0 || j.once != nil || len(found.report.Findings)+len(found.report.Standing) == 0 {
+func (j job) hear(ctx context.Context, found *analysis, said github.Conversation) error {
+	if j.once != nil || len(found.report.Findings)+len(found.report.Standing) == 0 {
 		return nil
 	}
-	remarks, err := j.client.Remarks(ctx, j.pull.Number)
-	if err != nil {
-		return err
-	}
-	found.listsAll = hasLike(remarks, markdown.ListingAll(j.pull.HeadSHA))
-	dismissals, err := j.validDismissals(ctx, remarks, found.report.Approvers)
+	found.listsAll = hasLike(said, markdown.ListingAll(j.pull.HeadSHA))
+	dismissals, err := j.validDismissals(ctx, said.Remarks, found.report.Approvers)
 	if err != nil {
 		return err
 	}
@@ -56,15 +52,11 @@ func (j job) hear(ctx context.Context, found *analysis) error {
 
 // validDismissals lists, newest first, those that nobody has edited and whose giver the policy still accepts. The app
 // never edits one, so this also rules out a marker that a writer put into some other comment of the app's.
-func (j job) validDismissals(ctx context.Context, remarks []github.Remark, approvers []string) ([]markdown.Dismissal, error) {
-	remarks, err := j.client.NeverEdited(ctx, slices.DeleteFunc(remarks, func(remark github.Remark) bool {
-		return !remark.Own || !IsDismissal(remark.Body)
-	}))
-	if err != nil {
-		return nil, err
-	}
+func (j job) validDismissals(ctx context.Context, remarks []github.Remark, approvers []string) (valid []markdown.Dismissal, err error) {
+	remarks = slices.DeleteFunc(slices.Clone(remarks), func(remark github.Remark) bool {
+		return !remark.Own || remark.Edited || !IsDismissal(remark.Body)
+	})
 	slices.SortStableFunc(remarks, func(a, b github.Remark) int { return a.Created.Compare(b.Created) })
-	var valid []markdown.Dismissal
 	approves := map[string]bool{}
 	for _, remark := range slices.Backward(remarks) {
 		dismissal, _ := markdown.ParseDismissal(remark.Body)
@@ -113,10 +105,4 @@ func (a *analysis) isDismissed(finding model.Finding) bool {
 
 func (a *analysis) undismissed() []model.Finding {
 	return slices.DeleteFunc(slices.Clone(a.report.Findings), a.isDismissed)
-}
-
-// offers is what a footer may tell people to try.
-func (j job) offers(ctx context.Context) (markdown.Offers, error) {
-	obstacle, err := j.obstacleToCommit(ctx)
-	return markdown.Offers{Commands: true, Commit: obstacle == nil}, err
 }

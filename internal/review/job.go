@@ -8,6 +8,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/tagtrace/tagtrace/internal/github"
+	"github.com/tagtrace/tagtrace/internal/render/markdown"
 )
 
 const (
@@ -32,41 +33,51 @@ type job struct {
 
 // Review makes a pull request's threads, summary and check say what is true of its head. Doing so twice posts nothing
 // twice. An error means that it should be tried again.
-func (r *Reviewer) Review(ctx context.Context, repo Repository, number int) error {
-	client := r.client(repo)
+func (r *Reviewer) Review(ctx context.Context, repo Repository, number int) (err error) {
+	j := r.job(repo)
 	for range maxStarts {
-		pull, err := client.PullRequest(ctx, number)
-		if err == nil && pull.Open {
-			err = job{client: client, pull: pull, repo: repo, modules: r.modules}.run(ctx)
+		if j.pull, err = j.client.PullRequest(ctx, number); err == nil && j.pull.Open {
+			err = j.run(ctx)
 		}
 		if !errors.Is(err, errMoved) {
 			return worthRetrying(ctx, err)
 		}
-		zerolog.Ctx(ctx).Info().Str("commit", pull.HeadSHA).Msg("the pull request changed; starting over")
+		zerolog.Ctx(ctx).Info().Str("commit", j.pull.HeadSHA).Msg("the pull request changed; starting over")
 	}
 	return errMoved
 }
 
-// worthRetrying drops an error that would only come again.
-func worthRetrying(ctx context.Context, err error) error {
-	if errors.Is(err, github.ErrNotInstalled) {
-		zerolog.Ctx(ctx).Warn().Err(err).Msg("job dropped")
-		return nil
-	}
-	return err
-}
-
+// run shows a check as running only if there is something to wait for.
 func (j job) run(ctx context.Context) error {
+	found := &analysis{}
+	if err := j.survey(ctx, found); err != nil {
+		return err
+	}
+	if !found.needsExamining() {
+		return j.conclude(ctx, found, func(result github.CheckResult) error {
+			return j.client.PostCheck(ctx, "", j.pull.HeadSHA, j.pull.Number, result)
+		})
+	}
 	check, err := j.client.StartCheck(ctx, j.pull)
 	if err != nil {
 		return err
 	}
-	result, err := j.review(ctx)
-	if err == nil {
-		err = j.client.FinishCheck(ctx, check, result)
-	}
-	if err != nil {
+	if err = j.conclude(ctx, found, func(result github.CheckResult) error { return j.client.FinishCheck(ctx, check, result) }); err != nil {
 		j.abandon(ctx, check, err)
+	}
+	return err
+}
+
+// conclude takes a review from its survey to its check run, which is written last.
+func (j job) conclude(ctx context.Context, found *analysis, writeCheck func(github.CheckResult) error) error {
+	if err := j.examine(ctx, found); err != nil {
+		return err
+	}
+	result, err := j.publish(ctx, found)
+	if err != nil {
+		return err
+	}
+	if err := writeCheck(result); err != nil {
 		return err
 	}
 	zerolog.Ctx(ctx).Info().Str("commit", j.pull.HeadSHA).Str("conclusion", string(result.Conclusion)).
@@ -74,22 +85,13 @@ func (j job) run(ctx context.Context) error {
 	return nil
 }
 
-func (j job) review(ctx context.Context) (github.CheckResult, error) {
-	found, err := j.analyse(ctx)
-	if err != nil {
-		return github.CheckResult{}, err
-	}
-	// The patches were those of whatever the head was when they were listed.
-	if err := j.confirmUnmoved(ctx); err != nil {
-		return github.CheckResult{}, err
-	}
-	return j.publish(ctx, found)
-}
-
 // publish writes the threads and the summary, and returns what the check run should say. A draft and a merge
 // group get the check run alone.
 func (j job) publish(ctx context.Context, found *analysis) (github.CheckResult, error) {
-	err := j.hear(ctx, found)
+	said, err := j.conversation(ctx)
+	if err == nil {
+		err = j.hear(ctx, found, said)
+	}
 	if err == nil && j.queuedOn == "" && j.once == nil {
 		found.placer.offers, err = j.offers(ctx)
 	}
@@ -97,25 +99,33 @@ func (j job) publish(ctx context.Context, found *analysis) (github.CheckResult, 
 		return github.CheckResult{}, err
 	}
 	if j.pull.Draft || j.queuedOn != "" {
-		return checkResult(found.summary(j.pull.HeadSHA, threadState{ofFinding: make([]*thread, len(found.report.Findings))})), nil
+		return checkResult(found.summary(j.pull.HeadSHA, found.withoutThreads())), nil
 	}
-	threads, err := j.reconcileThreads(ctx, found)
+	threads, err := j.reconcileThreads(ctx, found, said)
 	if err != nil {
 		return github.CheckResult{}, err
 	}
 	summary := found.summary(j.pull.HeadSHA, threads)
-	return checkResult(summary), j.reconcileSummary(ctx, summary, found.deservesComment(summary))
+	return checkResult(summary), j.reconcileSummary(ctx, said, summary, found.deservesComment(summary))
 }
 
-func (j job) confirmUnmoved(ctx context.Context) error {
-	if j.queuedOn != "" {
-		return nil
+// conversation gives errMoved if the pull request is no longer the one that was analysed. It is read after the
+// analysis, whose patches were those of whatever the head was when they were listed.
+func (j job) conversation(ctx context.Context) (github.Conversation, error) {
+	if j.pull.Number == 0 {
+		return github.Conversation{}, nil
 	}
-	now, err := j.client.PullRequest(ctx, j.pull.Number)
-	if err == nil && now != j.pull {
-		return errMoved
+	said, err := j.client.Conversation(ctx, j.pull.Number)
+	if err == nil && j.queuedOn == "" && !said.IsOf(j.pull) {
+		return said, errMoved
 	}
-	return err
+	return said, err
+}
+
+// offers is what a footer may tell people to try.
+func (j job) offers(ctx context.Context) (markdown.Offers, error) {
+	obstacle, err := j.obstacleToCommit(ctx)
+	return markdown.Offers{Commands: true, Commit: obstacle == nil}, err
 }
 
 // abandon is the one write made after ctx is cancelled: the check run is this job's alone, and nothing else would end

@@ -17,12 +17,11 @@ var queuedNumberPattern = regexp.MustCompile(`/pr-(\d+)-[0-9a-f]+$`)
 // ReviewMergeGroup reports on the group's commit with a check run alone. The pull request's dismissals hold, or the
 // queue would throw out what its review had let through.
 func (r *Reviewer) ReviewMergeGroup(ctx context.Context, repo Repository, group MergeGroup) error {
-	pull := github.PullRequest{HeadSHA: group.HeadSHA, BaseBranch: strings.TrimPrefix(group.BaseRef, "refs/heads/")}
+	j := r.job(repo)
+	j.queuedOn = group.BaseSHA
+	j.pull = github.PullRequest{HeadSHA: group.HeadSHA, BaseBranch: strings.TrimPrefix(group.BaseRef, "refs/heads/")}
 	if match := queuedNumberPattern.FindStringSubmatch(group.HeadRef); match != nil {
-		pull.Number, _ = strconv.Atoi(match[1])
+		j.pull.Number, _ = strconv.Atoi(match[1])
 	}
-	return worthRetrying(ctx, job{client: r.client(repo), pull: pull, repo: repo, modules: r.modules, queuedOn: group.BaseSHA}.run(ctx))
+	return worthRetrying(ctx, j.run(ctx))
 }
-
-// Forget drops what is kept for an installation, after it was removed, suspended or given other permissions.
-func (r *Reviewer) Forget(installation int64) { r.app.Forget(installation) }

@@ -12,7 +12,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/rs/zerolog"
 
-	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 	"github.com/tagtrace/tagtrace/internal/modules"
 	"github.com/tagtrace/tagtrace/internal/sandbox"
@@ -79,15 +78,4 @@ func (j job) privateSources(ctx context.Context, commits commits, run *modules.R
 		return nil, errBaseUnread
 	}
 	return used, nil
-}
-
-// plainly is for an annotation, which does not pass through the Markdown renderer.
-func plainly(text model.Text) string {
-	text = slices.Clone(text)
-	for i, span := range text {
-		if span.Kind == model.Location {
-			text[i].Text = strings.TrimPrefix(span.Text, model.RemotePrefix)
-		}
-	}
-	return text.String()
 }

@@ -47,14 +47,14 @@ func (s Standalone) Review(ctx context.Context, once Once) (outcome Outcome, err
 	}
 	found, err := j.analyse(ctx)
 	if err == nil {
-		err = j.confirmUnmoved(ctx)
+		err = once.wrongPlan(found)
 	}
-	if err := errors.Join(err, once.wrongPlan(found)); err != nil {
+	if err != nil {
 		return outcome, err
 	}
 	if once.DryRun {
-		outcome = j.rehearse(found)
-	} else if err = s.Bearer.Identify(ctx); err == nil {
+		outcome, err = j.rehearse(ctx, found)
+	} else {
 		outcome, err = j.publishOnce(ctx, found)
 	}
 	outcome.Commit, outcome.Incomplete = j.pull.HeadSHA, found.incomplete() || found.hasPlan(model.PlanErrored)
@@ -66,7 +66,7 @@ func (s Standalone) Review(ctx context.Context, once Once) (outcome Outcome, err
 }
 
 func (o Once) wrongPlan(found *analysis) error {
-	if found == nil || len(o.Plans) == 0 {
+	if len(o.Plans) == 0 {
 		return nil
 	}
 	for _, plan := range found.report.Plans {
@@ -93,37 +93,14 @@ func (j job) publishOnce(ctx context.Context, found *analysis) (outcome Outcome,
 }
 
 // rehearse gives the review as it would be on a pull request that has had none.
-func (j job) rehearse(found *analysis) (outcome Outcome) {
-	findings := found.report.Findings
-	state := threadState{ofFinding: make([]*thread, len(findings))}
-	for i, finding := range findings {
-		if finding.Severity > model.Notice && finding.ExplainedBy == "" && len(outcome.Comments) < maxInline {
-			if comment, placed := found.placer.newComment(finding); placed {
-				outcome.Comments, state.ofFinding[i] = append(outcome.Comments, comment), &thread{}
-			}
-		}
+func (j job) rehearse(ctx context.Context, found *analysis) (Outcome, error) {
+	if _, err := j.conversation(ctx); err != nil {
+		return Outcome{}, err
 	}
-	outcome.CheckResult = checkResult(found.summary(j.pull.HeadSHA, state))
-	return outcome
-}
-
-// plans are those that were given, or else those in the head's artifacts.
-func (j job) plans(ctx context.Context) (*planFiles, error) {
-	if j.once != nil && len(j.once.Plans) > 0 {
-		return &planFiles{files: j.once.Plans}, nil
+	state := found.withoutThreads()
+	comments, placed := found.newComments(state, maxInline)
+	for _, i := range placed {
+		state.ofFinding[i] = &thread{}
 	}
-	plans, err := fetchPlans(ctx, j.client, j.pull.HeadSHA)
-	if j.once != nil && github.IsForbidden(err) {
-		return &planFiles{skipped: []model.Skip{{Reason: model.Say("The token may not read Actions, so no artifact was searched for plans.")}}}, nil
-	}
-	return plans, err
-}
-
-// tryResolving is for a given token, which does not say what it may do. Without write access to contents, only the
-// thread's comment changes.
-func tryResolving(ctx context.Context, change func(context.Context, github.Thread) error, thread *thread) error {
-	if err := change(ctx, thread.Thread); !github.IsForbidden(err) {
-		return err
-	}
-	return nil
+	return Outcome{CheckResult: checkResult(found.summary(j.pull.HeadSHA, state)), Comments: comments}, nil
 }

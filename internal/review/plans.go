@@ -34,25 +34,33 @@ func namedLikePlan(artifact github.Artifact) bool { return planArtifactName.Matc
 
 // planFiles gathers the files that may be plans. Which of them are is for the analysis to say.
 type planFiles struct {
-	files   []model.File
-	skipped []model.Skip
+	// artifacts are those that are named like plans.
+	artifacts []github.Artifact
+	files     []model.File
+	skipped   []model.Skip
 	// room is how many more unpacked bytes may be taken.
 	room int64
 }
 
-func fetchPlans(ctx context.Context, client *github.Repository, commit string) (*planFiles, error) {
-	artifacts, err := client.CommitArtifacts(ctx, commit)
-	if err != nil {
-		return nil, err
+// findPlans takes the plans that were given, or else lists the head's artifacts. It downloads nothing.
+func (j job) findPlans(ctx context.Context) (planFiles, error) {
+	if j.once != nil && len(j.once.Plans) > 0 {
+		return planFiles{files: j.once.Plans}, nil
 	}
-	plans := &planFiles{room: analyze.MaxPlanBytes}
+	// The app hears when a workflow ends. A review without it may be part of the workflow.
+	artifacts, err := j.client.CommitArtifacts(ctx, j.pull.HeadSHA, j.once != nil)
+	if github.IsForbidden(err) {
+		return planFiles{skipped: []model.Skip{{Reason: model.Say("The token may not read Actions, so no artifact was searched for plans.")}}}, nil
+	}
+	return planFiles{artifacts: slices.DeleteFunc(artifacts, func(artifact github.Artifact) bool { return !namedLikePlan(artifact) })}, err
+}
+
+func (p *planFiles) download(ctx context.Context, client *github.Repository) error {
+	p.room = analyze.MaxPlanBytes
 	downloads, downloaded := 0, 0
-	for _, artifact := range artifacts {
-		if !namedLikePlan(artifact) {
-			continue
-		}
+	for _, artifact := range p.artifacts {
 		if downloads == maxArtifacts || downloaded >= maxDownloadBytes {
-			plans.passOver(artifact.Name, model.Say("is past the limit of %s or %s a commit",
+			p.passOver(artifact.Name, model.Say("is past the limit of %s or %s a commit",
 				model.Count(maxArtifacts, "artifact"), mebibytes(maxDownloadBytes)))
 			continue
 		}
@@ -64,16 +72,16 @@ func fetchPlans(ctx context.Context, client *github.Repository, commit string) (
 		}
 		switch {
 		case errors.Is(err, github.ErrArtifactTooLarge):
-			plans.passOver(artifact.Name, model.Say("is larger than %s", mebibytes(maxPackedBytes)))
+			p.passOver(artifact.Name, model.Say("is larger than %s", mebibytes(maxPackedBytes)))
 		case errors.Is(err, github.ErrArtifactGone):
-			plans.passOver(artifact.Name, model.Say("has expired"))
+			p.passOver(artifact.Name, model.Say("has expired"))
 		case err != nil:
-			return nil, err
+			return err
 		default:
-			plans.addArtifact(artifact.Name, data)
+			p.addArtifact(artifact.Name, data)
 		}
 	}
-	return plans, nil
+	return nil
 }
 
 func (p *planFiles) addArtifact(name string, data []byte) {

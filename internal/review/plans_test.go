@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tagtrace/tagtrace/internal/github"
 	"github.com/tagtrace/tagtrace/internal/github/githubtest"
 )
 
@@ -34,7 +35,7 @@ func TestPlansAreChosenByNameAndSniffed(t *testing.T) {
 		githubtest.Artifact{Name: "plan.json", Data: []byte("bare")},
 		githubtest.Artifact{Name: "bare.tfplan", Data: binary},
 	)
-	plans, err := fetchPlans(t.Context(), b.client, b.pull.Head())
+	plans, err := b.fetchPlans()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,8 +77,15 @@ func TestArtifactLimits(t *testing.T) {
 func TestOversizedArtifactIsNotDownloaded(t *testing.T) {
 	b := newBench(t, nil, files{"main.tf": ""})
 	b.pull.RunWorkflow("ci", githubtest.Artifact{Name: "terraform-cache", Data: make([]byte, maxPackedBytes+1)})
-	plans, err := fetchPlans(t.Context(), b.client, b.pull.Head())
+	plans, err := b.fetchPlans()
 	if err != nil || len(plans.skipped) != 1 || plans.skipped[0].Failed || strings.Contains(fmt.Sprint(b.hub.Requests()), "/zip") {
 		t.Errorf("err %v, plans %v, requests %v", err, plans, b.hub.Requests())
 	}
+}
+
+func (b *bench) fetchPlans() (planFiles, error) {
+	plans, err := job{client: b.client, pull: github.PullRequest{HeadSHA: b.pull.Head()}}.findPlans(b.t.Context())
+	b.check(err)
+	err = plans.download(b.t.Context(), b.client)
+	return plans, err
 }

@@ -56,11 +56,9 @@ func (j job) policies(ctx context.Context, commits commits) ([]policy.Source, er
 	if err != nil {
 		return nil, err
 	}
-	tip := commits.mergeBase
-	if commits.Tip != commits.MergeBase {
-		if tip, err = j.client.Tree(ctx, commits.Tip); err != nil {
-			return nil, err
-		}
+	tip, err := j.client.Tree(ctx, commits.Tip)
+	if err != nil {
+		return nil, err
 	}
 	own, err := policyIn(ctx, readerOf(tip))
 	return append(shared, own...), err
@@ -85,7 +83,11 @@ func (j job) sharedPolicy(ctx context.Context) ([]policy.Source, error) {
 
 // checkUnder runs the analysis. If the repository's own policy is broken, the organisation's still holds.
 func (j job) checkUnder(ctx context.Context, request analyze.Request, commits commits) (analyze.Report, error) {
-	report, err := sandbox.Check(ctx, request, commits.head, commits.mergeBase, j.startModules(ctx, commits, request.Policies))
+	base, err := j.client.Tree(ctx, commits.MergeBase)
+	if err != nil {
+		return analyze.Report{}, err
+	}
+	report, err := sandbox.Check(ctx, request, commits.head, base, j.startModules(ctx, commits, request.Policies))
 	refused, isRefused := errors.AsType[*sandbox.RefusedError](err)
 	if !isRefused || len(request.Policies) < 2 {
 		return report, err
@@ -110,7 +112,8 @@ type policyEdit struct {
 }
 
 // validatePolicy reads the policy that a pull request proposes. Nothing else is judged by it.
-func validatePolicy(ctx context.Context, head *github.Tree, changed []string) (policyEdit, error) {
+func validatePolicy(ctx context.Context, commits commits) (policyEdit, error) {
+	head, changed := commits.head, commits.Changed
 	edit := policyEdit{edited: slices.Contains(changed, policy.Path)}
 	if !edit.edited && !slices.ContainsFunc(changed, func(file string) bool { return path.Ext(file) == ".json" }) {
 		return edit, nil

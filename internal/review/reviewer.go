@@ -2,7 +2,13 @@
 // the pull request, reads what is there, and writes the difference.
 package review
 
-import "github.com/tagtrace/tagtrace/internal/github"
+import (
+	"context"
+	"errors"
+
+	"github.com/rs/zerolog"
+	"github.com/tagtrace/tagtrace/internal/github"
+)
 
 // Reviewer does the app's jobs. It keeps no state of its own, and is safe for concurrent use on different pull requests.
 type Reviewer struct {
@@ -21,4 +27,21 @@ type Repository struct {
 
 func (r *Reviewer) client(repo Repository) *github.Repository {
 	return r.app.Repository(repo.Installation, repo.ID, repo.Owner, repo.Name)
+}
+
+// job has no pull request yet.
+func (r *Reviewer) job(repo Repository) job {
+	return job{client: r.client(repo), repo: repo, modules: r.modules}
+}
+
+// Forget drops what is kept for an installation, after it was removed, suspended or given other permissions.
+func (r *Reviewer) Forget(installation int64) { r.app.Forget(installation) }
+
+// worthRetrying drops an error that would only come again.
+func worthRetrying(ctx context.Context, err error) error {
+	if errors.Is(err, github.ErrNotInstalled) {
+		zerolog.Ctx(ctx).Warn().Err(err).Msg("job dropped")
+		return nil
+	}
+	return err
 }

@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -41,10 +40,10 @@ func (j job) checkCommit(ctx context.Context, commit string) (analyze.Report, er
 	if err != nil {
 		return analyze.Report{}, err
 	}
-	if paths, err := tree.List(ctx, "."); err != nil || !slices.ContainsFunc(paths, analyze.Reads) {
+	if paths, err := tree.List(ctx, "."); err != nil || analyze.Touches(paths, paths) == model.No {
 		return analyze.Report{}, err
 	}
-	only := commits{Bases: github.Bases{MergeBase: commit, Tip: commit}, head: tree, mergeBase: tree}
+	only := commits{Comparison: github.Comparison{MergeBase: commit, Tip: commit}, head: tree}
 	report, err := j.check(ctx, analyze.Request{Dir: "."}, only)
 	report.Skipped = append(report.Skipped, only.unreadSubmodules(len(report.Roots) > 0)...)
 	return report, err

@@ -10,11 +10,6 @@ import (
 	"github.com/tagtrace/tagtrace/internal/render/markdown"
 )
 
-const (
-	maxAnnotations         = 200
-	annotationMessageBytes = 4_000
-)
-
 func (a *analysis) summary(commit string, threads threadState) markdown.Summary {
 	summary := markdown.Summary{
 		Commit:     commit,
@@ -80,17 +75,13 @@ func (a *analysis) deservesComment(summary markdown.Summary) bool {
 }
 
 // reconcileSummary keeps a summary true once there is one, and starts one only when it is wanted.
-func (j job) reconcileSummary(ctx context.Context, summary markdown.Summary, wanted bool) error {
-	own, err := j.client.OwnComments(ctx, j.pull.Number)
-	if err != nil {
-		return err
-	}
+func (j job) reconcileSummary(ctx context.Context, said github.Conversation, summary markdown.Summary, wanted bool) error {
 	body := summary.Comment()
-	if i := slices.IndexFunc(own, func(comment github.Comment) bool { return markdown.IsSummary(comment.Body) }); i >= 0 {
-		if own[i].Body == body {
+	if posted, exists := said.OwnRemark(func(r github.Remark) bool { return !r.InThread && markdown.IsSummary(r.Body) }); exists {
+		if posted.Body == body {
 			return nil
 		}
-		if err := j.client.EditComment(ctx, own[i].ID, body); !github.IsNotFound(err) {
+		if err := j.client.EditComment(ctx, posted.ID, body); !github.IsNotFound(err) {
 			return err
 		}
 	}
@@ -100,35 +91,27 @@ func (j job) reconcileSummary(ctx context.Context, summary markdown.Summary, wan
 	return j.client.CreateComment(ctx, j.pull.Number, body)
 }
 
-func checkResult(summary markdown.Summary) github.CheckResult {
-	result := github.CheckResult{Conclusion: github.Success, Title: summary.Title(), Summary: summary.Body()}
-	worst := model.Notice
-	for _, finding := range summary.Findings {
-		worst = max(worst, finding.Severity)
-		onALine := finding.At.Line > 0 && !model.IsRemote(finding.At.File)
-		if !finding.HasThread && finding.Severity > model.Notice && onALine && len(result.Annotations) < maxAnnotations {
-			result.Annotations = append(result.Annotations, annotation(finding.Finding))
+// addPolicy gives a summary what the policy has to say.
+func (a *analysis) addPolicy(summary *markdown.Summary) {
+	summary.Policy = markdown.Policy{
+		Edited: a.policyEdit.edited, Mistake: a.policyEdit.mistake, Unverified: a.report.Unverified(),
+		Failing: a.policyEdit.mistake != "" || slices.ContainsFunc(summary.Findings, func(listed markdown.Listed) bool {
+			return a.report.Gate.Fails(listed.Finding, model.Error)
+		}),
+	}
+	for _, comment := range a.report.IgnoreComments {
+		summary.Policy.Ignores = append(summary.Policy.Ignores, model.Say("%s %s", model.Place(comment.At), comment.Says()))
+	}
+	for _, comment := range a.report.VoidComments {
+		summary.Policy.VoidIgnores = append(summary.Policy.VoidIgnores, model.Say("%s %s", model.Place(comment.At), comment.Says()))
+	}
+	for i, listed := range summary.Findings {
+		if listed.ExplainedBy == "" {
+			continue
 		}
-	}
-	if summary.Offers.Commit && slices.ContainsFunc(summary.Findings, func(listed markdown.Listed) bool { return hasFix(listed.Finding) }) {
-		result.Buttons = []github.Button{{ID: FixButton, Label: "Fix", Description: "Commit the proven fixes to the branch"}}
-	}
-	switch {
-	case summary.Policy.Failing:
-		result.Conclusion = github.Failure
-	case worst > model.Notice, summary.Incomplete:
-		result.Conclusion = github.Neutral
-	}
-	return result
-}
-
-func annotation(finding model.Finding) github.Annotation {
-	at := linesOf(finding.At)
-	message := model.Sentences(model.Say("%s.", finding.Headline), finding.Detail, finding.Advice)
-	return github.Annotation{
-		Path: finding.At.File, Line: at.first, EndLine: at.last,
-		Failure: finding.Severity == model.Error,
-		Title:   finding.Rule,
-		Message: markdown.Plain(plainly(message), annotationMessageBytes),
+		cause := slices.IndexFunc(summary.Findings, func(other markdown.Listed) bool { return other.Fingerprint() == listed.ExplainedBy })
+		if cause >= 0 && !listed.HasThread {
+			summary.Findings[i].HasThread, summary.Findings[i].ThreadURL = summary.Findings[cause].HasThread, summary.Findings[cause].ThreadURL
+		}
 	}
 }

@@ -29,11 +29,11 @@ type threadState struct {
 	orphans []*thread
 }
 
-func (j job) readThreads(ctx context.Context, found *analysis) (threadState, error) {
-	own, err := j.client.OwnThreads(ctx, j.pull.Number)
-	if err != nil {
-		return threadState{}, err
-	}
+func (a *analysis) withoutThreads() threadState {
+	return threadState{ofFinding: make([]*thread, len(a.report.Findings))}
+}
+
+func (a *analysis) lineUp(ctx context.Context, own []github.Thread) (threadState, error) {
 	var threads []*thread
 	var subjects []markdown.Subject
 	for _, listed := range own {
@@ -41,8 +41,8 @@ func (j job) readThreads(ctx context.Context, found *analysis) (threadState, err
 			threads, subjects = append(threads, &thread{Thread: listed, marker: marker}), append(subjects, marker.Subject)
 		}
 	}
-	matches, err := found.match(ctx, subjects, func(i int) bool { return !threads[i].marker.Fixed })
-	state := threadState{ofFinding: make([]*thread, len(matches))}
+	matches, err := a.match(ctx, subjects, func(i int) bool { return !threads[i].marker.Fixed })
+	state := a.withoutThreads()
 	for i, at := range matches {
 		// Two findings can have one fingerprint, and then each takes the next thread that has it.
 		for at >= 0 && at < len(threads) && (slices.Contains(state.ofFinding, threads[at]) || subjects[at].Fingerprint != subjects[matches[i]].Fingerprint) {
@@ -57,9 +57,9 @@ func (j job) readThreads(ctx context.Context, found *analysis) (threadState, err
 }
 
 // reconcileThreads updates the threads that exist, starts the missing ones, and returns how things then stand.
-func (j job) reconcileThreads(ctx context.Context, found *analysis) (threadState, error) {
+func (j job) reconcileThreads(ctx context.Context, found *analysis, said github.Conversation) (threadState, error) {
 	findings := found.report.Findings
-	state, err := j.readThreads(ctx, found)
+	state, err := found.lineUp(ctx, said.OwnThreads)
 	if err != nil {
 		return state, err
 	}
@@ -85,21 +85,30 @@ func (j job) reconcileThreads(ctx context.Context, found *analysis) (threadState
 			}
 		}
 	}
-	var comments []github.InlineComment
-	for i, finding := range findings {
-		if state.ofFinding[i] == nil && finding.Severity > model.Notice && finding.ExplainedBy == "" && !found.isDismissed(finding) && len(comments) < room {
-			if comment, ok := found.placer.newComment(finding); ok {
-				comments = append(comments, comment)
-			}
-		}
-	}
+	comments, _ := found.newComments(state, room)
 	if len(comments) == 0 {
 		return state, nil
 	}
-	if err := j.post(ctx, comments); err != nil {
+	if err := j.post(ctx, comments, said.OwnReviews); err != nil {
 		return state, err
 	}
-	return j.readThreads(ctx, found)
+	// This also finds a push, which may be why a review was rejected.
+	if said, err = j.conversation(ctx); err != nil {
+		return state, err
+	}
+	return found.lineUp(ctx, said.OwnThreads)
+}
+
+// newComments places the findings that deserve a thread and have none, and gives their positions among the findings.
+func (a *analysis) newComments(state threadState, room int) (comments []github.InlineComment, placed []int) {
+	for i, finding := range a.report.Findings {
+		if state.ofFinding[i] == nil && finding.Severity > model.Notice && finding.ExplainedBy == "" && !a.isDismissed(finding) && len(comments) < room {
+			if comment, ok := a.placer.newComment(finding); ok {
+				comments, placed = append(comments, comment), append(placed, i)
+			}
+		}
+	}
+	return comments, placed
 }
 
 func (a *analysis) provesFixed(thread *thread) bool {
@@ -147,28 +156,27 @@ func (j job) closeThread(ctx context.Context, thread *thread, body string) error
 	return j.ifAllowed(ctx, j.client.ResolveThread, thread)
 }
 
+// ifAllowed resolves or reopens a thread, which takes write access to contents. A given token does not say whether it
+// has that, so it is tried.
 func (j job) ifAllowed(ctx context.Context, change func(context.Context, github.Thread) error, thread *thread) error {
-	if j.once != nil {
-		return tryResolving(ctx, change, thread)
+	if j.once == nil {
+		if allowed, err := j.client.CanWriteContents(ctx); !allowed {
+			return err
+		}
 	}
-	allowed, err := j.client.CanResolveThreads(ctx)
-	if err != nil || !allowed {
+	if err := change(ctx, thread.Thread); !github.IsForbidden(err) {
 		return err
 	}
-	return change(ctx, thread.Thread)
+	return nil
 }
 
 // post sends a review once. When GitHub rejects it, its findings are left without threads, and so go in the summary.
-func (j job) post(ctx context.Context, comments []github.InlineComment) error {
+func (j job) post(ctx context.Context, comments []github.InlineComment, earlier []github.Review) error {
 	bodies := make([]string, len(comments))
 	for i, comment := range comments {
 		bodies[i] = comment.Body
 	}
 	body := markdown.ReviewBody(bodies)
-	earlier, err := j.client.OwnReviews(ctx, j.pull.Number)
-	if err != nil {
-		return err
-	}
 	for _, review := range earlier {
 		if review.Pending && j.once != nil {
 			return nil // It may be a person's own draft. It blocks ours, so the findings go in the summary.
@@ -181,10 +189,10 @@ func (j job) post(ctx context.Context, comments []github.InlineComment) error {
 			return nil
 		}
 	}
-	err = j.client.CreateReview(ctx, j.pull, body, comments)
+	err := j.client.CreateReview(ctx, j.pull, body, comments)
 	if errors.Is(err, github.ErrReviewRejected) {
 		zerolog.Ctx(ctx).Warn().Err(err).Msg("review rejected")
-		return j.confirmUnmoved(ctx)
+		return nil
 	}
 	return err
 }

@@ -179,7 +179,7 @@ func TestDeletedSummaryIsPostedAgain(t *testing.T) {
 	b, finding := withNewFile(t)
 	b.publish(finding)
 	before := b.summary()
-	b.pull.DeleteComment(b.pull.Comments()[0].ID)
+	b.pull.RemoveComment("lee", b.pull.Comments()[0].ID)
 	if b.publish(finding); b.summary() != before {
 		t.Errorf("summary:\n%s", b.summary())
 	}

@@ -1,12 +1,8 @@
 package githubtest
 
 import (
-	"archive/zip"
-	"bytes"
 	"crypto/rand"
 	"hash/crc32"
-	"io"
-	"maps"
 	"net/http"
 	"slices"
 )
@@ -18,32 +14,12 @@ type Artifact struct {
 	Expired bool
 }
 
-// Zip packs files as upload-artifact does.
-func Zip(files Files) []byte {
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	// Writing to memory fails only for a name of over 64 KiB, which is a mistake in the test.
-	must := func(err error) {
-		if err != nil {
-			panic(err)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		entry, err := archive.Create(name)
-		must(err)
-		_, err = io.WriteString(entry, files[name])
-		must(err)
-	}
-	must(archive.Close())
-	return packed.Bytes()
-}
-
 type workflowRun struct {
-	id        int64
-	workflow  string
-	pull      *PullRequest
-	commit    string
-	artifacts []*storedArtifact
+	id               int64
+	workflow, status string
+	pull             *PullRequest
+	commit           string
+	artifacts        []*storedArtifact
 }
 
 type storedArtifact struct {
@@ -52,18 +28,27 @@ type storedArtifact struct {
 }
 
 // RunWorkflow completes a run of the named workflow on the head, and returns the run's id.
-func (p *PullRequest) RunWorkflow(workflow string, artifacts ...Artifact) int64 {
-	server := p.repo.server
-	run := &workflowRun{workflow: workflow, pull: p}
-	server.act(func() event {
-		run.id, run.commit = server.nextID(), p.head.sha
-		for _, artifact := range artifacts {
-			run.artifacts = append(run.artifacts, &storedArtifact{Artifact: artifact, id: server.nextID()})
-		}
-		p.repo.runs = append(p.repo.runs, run)
+func (p *PullRequest) RunWorkflow(workflow string, artifacts ...Artifact) (id int64) {
+	p.repo.server.act(func() event {
+		run := p.addRun(workflow, "completed", artifacts)
+		id = run.id
 		return p.repo.event("workflow_run", "completed", p.Author, object{"workflow_run": run.json()})
 	})
-	return run.id
+	return id
+}
+
+// StartWorkflow leaves a run on the head with a status such as "in_progress", having uploaded the artifacts so far.
+func (p *PullRequest) StartWorkflow(workflow, status string, artifacts ...Artifact) {
+	p.repo.server.update(func() { p.addRun(workflow, status, artifacts) })
+}
+
+func (p *PullRequest) addRun(workflow, status string, artifacts []Artifact) *workflowRun {
+	run := &workflowRun{id: p.repo.server.nextID(), workflow: workflow, status: status, pull: p, commit: p.head.sha}
+	for _, artifact := range artifacts {
+		run.artifacts = append(run.artifacts, &storedArtifact{Artifact: artifact, id: p.repo.server.nextID()})
+	}
+	p.repo.runs = append(p.repo.runs, run)
+	return run
 }
 
 func (run *workflowRun) json() object {
@@ -76,12 +61,16 @@ func (run *workflowRun) json() object {
 			"base":   object{"sha": run.pull.openedOn.sha, "ref": run.pull.baseBranch(), "repo": repo},
 		})
 	}
-	return object{
+	described := object{
 		"id": run.id, "name": run.workflow, "workflow_id": crc32.ChecksumIEEE([]byte(run.workflow)),
-		"event": "pull_request", "status": "completed", "conclusion": "success",
+		"event": "pull_request", "status": run.status, "conclusion": nil, "run_attempt": 1,
 		"head_sha": run.commit, "head_branch": run.pull.branch(), "head_repository": run.pull.headRepositoryJSON(),
 		"pull_requests": pulls,
 	}
+	if run.status == "completed" {
+		described["conclusion"] = "success"
+	}
+	return described
 }
 
 func listRuns(c *call) reply {

@@ -3,6 +3,7 @@ package githubtest
 import (
 	"crypto/rand"
 	"errors"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -79,3 +80,16 @@ func createToken(c *call) reply {
 
 // ExpireTokens makes every installation token that was given out invalid.
 func (s *Server) ExpireTokens() { s.update(func() { clear(s.tokens) }) }
+
+// ChangeInstallation is the owner's "suspend", "unsuspend", "deleted" or "new_permissions_accepted".
+func (r *Repository) ChangeInstallation(action string) {
+	r.server.act(func() event {
+		if r.suspended = action == "suspend" || action == "deleted"; action == "deleted" {
+			maps.DeleteFunc(r.server.tokens, func(_ string, holder *Repository) bool { return holder == r })
+		}
+		return event{"installation", object{"action": action, "installation": object{"id": r.Installation}, "sender": userJSON(r.Owner)}}
+	})
+}
+
+// Suspend stops the installation from getting tokens, and sends no event.
+func (r *Repository) Suspend() { r.server.update(func() { r.suspended = true }) }

@@ -3,6 +3,7 @@ package githubtest
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 )
 
@@ -130,4 +131,63 @@ func (o *checkOutput) check() error {
 		}
 	}
 	return nil
+}
+
+// Button is a button of a check run.
+type Button struct{ Label, Description, Identifier string }
+
+func validButtons(buttons []Button) bool {
+	fits := func(text string, limit int) bool { return text != "" && utf8.RuneCountInString(text) <= limit }
+	return len(buttons) <= 3 && !slices.ContainsFunc(buttons, func(b Button) bool {
+		return !fits(b.Label, 20) || !fits(b.Identifier, 20) || !fits(b.Description, 40)
+	})
+}
+
+// RerunSuite is a person asking for all of the app's checks again, with as little as GitHub tells of a fork's commit.
+func (p *PullRequest) RerunSuite(sender string) {
+	p.repo.server.act(func() event {
+		suite := object{"id": p.repo.server.nextID(), "head_sha": p.head.sha, "head_branch": nil, "pull_requests": []object{}}
+		return p.repo.event("check_suite", "rerequested", sender, object{"check_suite": suite})
+	})
+}
+
+// Press is a person pressing a button of a check run, or Re-run if there is no identifier.
+func (p *PullRequest) Press(sender string, run CheckRun, identifier string) {
+	p.repo.server.act(func() event {
+		described := object{"id": run.ID, "head_sha": run.Commit, "external_id": run.ExternalID, "pull_requests": []object{}}
+		if identifier == "" {
+			return p.repo.event("check_run", "rerequested", sender, object{"check_run": described})
+		}
+		return p.repo.event("check_run", "requested_action", sender, object{"check_run": described, "requested_action": object{"identifier": identifier}})
+	})
+}
+
+func (run *CheckRun) status() string {
+	if run.Conclusion == "" {
+		return "in_progress"
+	}
+	return "completed"
+}
+
+// listCheckRuns gives only the newest run of each name, unless it is asked for all.
+func listCheckRuns(c *call) reply {
+	commit, query := c.PathValue("sha"), c.URL.Query()
+	if c.repo.commits[commit] == nil {
+		return invalid("No commit found for SHA")
+	}
+	allows := func(parameter, value string) bool { return !query.Has(parameter) || query.Get(parameter) == value }
+	var runs []*CheckRun
+	seen := map[string]bool{}
+	for _, run := range slices.Backward(c.repo.checks) {
+		if run.Commit != commit || (seen[run.Name] && query.Get("filter") != "all") {
+			continue
+		}
+		seen[run.Name] = true
+		if allows("check_name", run.Name) && allows("status", run.status()) && allows("app_id", strconv.Itoa(AppID)) {
+			runs = append(runs, run)
+		}
+	}
+	return ok(object{"total_count": len(runs), "check_runs": paginate(c, runs, func(run *CheckRun) object {
+		return object{"id": run.ID, "name": run.Name, "head_sha": run.Commit, "external_id": run.ExternalID, "status": run.status()}
+	})})
 }

@@ -22,7 +22,7 @@ type Comment struct {
 }
 
 func (c *Comment) json() object {
-	return object{"id": c.ID, "user": userJSON(c.Author), "body": c.Body, "node_id": c.nodeID(), "created_at": c.created.Format(time.RFC3339)}
+	return object{"id": c.ID, "user": userJSON(c.Author), "body": c.Body, "created_at": c.created.Format(time.RFC3339)}
 }
 
 // Comments lists the conversation, oldest first.
@@ -38,11 +38,6 @@ func (p *PullRequest) Say(author, body string) (id int64) {
 		return p.commentEvent("created", author, comment, object{})
 	})
 	return id
-}
-
-// DeleteComment removes a comment from the conversation.
-func (p *PullRequest) DeleteComment(id int64) {
-	p.repo.server.update(func() { p.comments = filter(p.comments, func(c *Comment) bool { return c.ID != id }) })
 }
 
 func (p *PullRequest) newComment(author, body string) *Comment {
@@ -66,8 +61,6 @@ func (c *call) commentBody() (string, bool) {
 	err := c.decode(&request)
 	return request.Body, err == nil && validBody(request.Body)
 }
-
-func listComments(c *call) reply { return ok(paginate(c, c.pull.comments, (*Comment).json)) }
 
 func createComment(c *call) reply {
 	body, valid := c.commentBody()
@@ -132,5 +125,48 @@ func react(place commentPlace) handler {
 		}
 		comment.Reactions = append(comment.Reactions, request.Content)
 		return created(object{"content": request.Content})
+	})
+}
+
+// EditComment is a person replacing the text of anyone's comment, in the conversation or in a thread.
+func (p *PullRequest) EditComment(editor string, id int64, body string) {
+	p.repo.server.act(func() event {
+		comment := find(slices.Concat(p.comments, inThread(p)), func(c *Comment) bool { return c.ID == id })
+		changes := object{"body": object{"from": comment.Body}}
+		comment.Body = body
+		comment.Edits++
+		return p.commentEvent("edited", editor, comment, object{"changes": changes})
+	})
+}
+
+// RemoveComment is a person deleting a comment of the conversation, or a reply in a thread.
+func (p *PullRequest) RemoveComment(remover string, id int64) {
+	p.repo.server.act(func() event {
+		isOther := func(c *Comment) bool { return c.ID != id }
+		removed := p.commentEvent("deleted", remover, find(slices.Concat(p.comments, inThread(p)), func(c *Comment) bool { return c.ID == id }), object{})
+		p.comments = filter(p.comments, isOther)
+		for _, t := range p.threads {
+			t.comments = filter(t.comments, isOther)
+		}
+		return removed
+	})
+}
+
+func (p *PullRequest) commentEvent(action, sender string, comment *Comment, payload object) event {
+	payload["comment"] = comment.json()
+	if slices.Contains(p.comments, comment) {
+		payload["issue"] = object{"number": p.Number, "state": p.state(), "user": userJSON(p.Author), "pull_request": object{"url": p.url()}}
+		return p.repo.event("issue_comment", action, sender, payload)
+	}
+	payload["pull_request"] = p.json()
+	return p.repo.event("pull_request_review_comment", action, sender, payload)
+}
+
+// AgeComments makes every comment so far older.
+func (p *PullRequest) AgeComments(by time.Duration) {
+	p.repo.server.update(func() {
+		for _, comment := range slices.Concat(p.comments, inThread(p)) {
+			comment.created = comment.created.Add(-by)
+		}
 	})
 }

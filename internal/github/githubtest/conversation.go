@@ -1,116 +1,96 @@
 package githubtest
 
 import (
-	"net/http"
-	"slices"
+	"cmp"
+	"fmt"
+	"maps"
 	"strconv"
+	"strings"
 	"time"
 )
 
-func (s *Server) conversationRoutes(mux *http.ServeMux) {
-	const pull = apiPath + "/repos/{owner}/{name}/pulls/{number}"
-	mux.Handle("GET "+pull+"/comments", s.serve(asInstallation(inRepository(listThreadComments))))
-	mux.Handle("POST "+pull+"/comments/{id}/replies", s.serve(asInstallation(inRepository(createReply))))
-	mux.Handle("GET "+apiPath+"/orgs/{org}/teams/{team}/memberships/{login}", s.serve(asInstallation(getMembership)))
+// answerer makes the parts of an answer about one pull request.
+type answerer struct {
+	*call
+	query string
 }
 
-func (c *Comment) nodeID() string { return "IC_" + strconv.FormatInt(c.ID, 36) }
-
-func listThreadComments(c *call) reply { return ok(paginate(c, inThread(c.pull), (*Comment).json)) }
-
-func createReply(c *call) reply {
-	t := find(c.pull.threads, func(t *thread) bool { return t.comments[0].ID == c.number("id") })
-	body, valid := c.commentBody()
-	switch {
-	case t == nil && slices.ContainsFunc(inThread(c.pull), func(m *Comment) bool { return m.ID == c.number("id") }):
-		return invalid("a reply must be to a thread's first comment")
-	case t == nil:
-		return notFound()
-	case !valid:
-		return invalid("the body is missing or too long")
+func queryConversation(c *call, query string, variables graphQLVariables) reply {
+	c.label = "query conversation"
+	if c.pull = c.repo.pull(variables.Number); c.pull == nil {
+		return graphQLError("NOT_FOUND", "Could not resolve to a PullRequest")
 	}
-	comment := c.pull.newComment(AppLogin, body)
-	t.comments = append(t.comments, comment)
-	return created(comment.json())
+	a, pull := answerer{c, query}, c.pull
+	// Only its author sees a pending review.
+	reviews := filter(pull.reviews, func(r *Review) bool { return !r.Pending || cmp.Or(r.Author, AppLogin) == c.login() })
+	return ok(object{"data": object{"repository": object{"pullRequest": a.selected(object{
+		"state": strings.ToUpper(pull.state()), "isDraft": pull.draft, "headRefOid": pull.head.sha, "baseRefName": pull.baseBranch(),
+		"comments":      connection(c, pull.comments, variables.Comments, a.comment("issuecomment-")),
+		"reviews":       connection(c, reviews, variables.Reviews, a.review),
+		"reviewThreads": connection(c, pull.threads, variables.Threads, a.thread),
+	})}}})
 }
 
-// AddToTeam makes a person a member of a team of the repository's owner, and lets the app read that.
-func (r *Repository) AddToTeam(team, login string) {
-	r.server.update(func() { r.memberships = append(r.memberships, r.Owner+"/"+team+"/"+login) })
-}
-
-func getMembership(c *call) reply {
-	switch {
-	case len(c.repo.memberships) == 0:
-		return refuse(http.StatusForbidden, "Resource not accessible by integration")
-	case !slices.Contains(c.repo.memberships, c.PathValue("org")+"/"+c.PathValue("team")+"/"+c.PathValue("login")):
-		return notFound()
+func queryReplies(c *call, query string, variables graphQLVariables) reply {
+	c.label = "query replies"
+	var t *thread
+	if c.pull, t = c.repo.threadWithID(variables.Thread); t == nil {
+		return graphQLError("NOT_FOUND", "Could not resolve to a node")
 	}
-	return ok(object{"state": "active", "role": "member"})
+	comments := connection(c, t.comments, variables.Comments, answerer{c, query}.comment("discussion_r"))
+	return ok(object{"data": object{"node": object{"comments": comments}}})
 }
 
-// EditComment is a person replacing the text of anyone's comment, in the conversation or in a thread.
-func (p *PullRequest) EditComment(editor string, id int64, body string) {
-	p.repo.server.act(func() event {
-		comment := find(slices.Concat(p.comments, inThread(p)), func(c *Comment) bool { return c.ID == id })
-		changes := object{"body": object{"from": comment.Body}}
-		comment.Body = body
-		comment.Edits++
-		return p.commentEvent("edited", editor, comment, object{"changes": changes})
-	})
+// connection renders the page that follows a cursor. An empty page has no cursor.
+func connection[T any](c *call, items []T, after string, render func(T) object) object {
+	start, _ := strconv.Atoi(strings.TrimPrefix(after, "cursor:"))
+	end := min(len(items), start+c.server.limits.Page)
+	nodes, info := []object{}, object{"hasNextPage": end < len(items), "endCursor": nil}
+	for _, item := range items[min(start, end):end] {
+		nodes, info["endCursor"] = append(nodes, render(item)), fmt.Sprint("cursor:", end)
+	}
+	return object{"nodes": nodes, "pageInfo": info}
 }
 
-// RemoveComment is a person deleting a comment of the conversation, or a reply in a thread.
-func (p *PullRequest) RemoveComment(remover string, id int64) {
-	p.repo.server.act(func() event {
-		isOther := func(c *Comment) bool { return c.ID != id }
-		removed := p.commentEvent("deleted", remover, find(slices.Concat(p.comments, inThread(p)), func(c *Comment) bool { return c.ID == id }), object{})
-		p.comments = filter(p.comments, isOther)
-		for _, t := range p.threads {
-			t.comments = filter(t.comments, isOther)
+// comment renders those whose address ends in the anchor and their id.
+func (a answerer) comment(anchor string) func(*Comment) object {
+	return func(comment *Comment) object {
+		node := object{
+			"fullDatabaseId": fmt.Sprint(comment.ID), "body": comment.Body, "url": fmt.Sprint(a.pull.url(), "#", anchor, comment.ID),
+			"author": object{"login": strings.TrimSuffix(comment.Author, "[bot]")}, "viewerDidAuthor": comment.Author == a.login(),
+			"createdAt": comment.created.Format(time.RFC3339), "lastEditedAt": nil,
 		}
-		return removed
-	})
-}
-
-func (p *PullRequest) commentEvent(action, sender string, comment *Comment, payload object) event {
-	payload["comment"] = comment.json()
-	if slices.Contains(p.comments, comment) {
-		payload["issue"] = object{"number": p.Number, "state": p.state(), "user": userJSON(p.Author), "pull_request": object{"url": p.url()}}
-		return p.repo.event("issue_comment", action, sender, payload)
-	}
-	payload["pull_request"] = p.json()
-	return p.repo.event("pull_request_review_comment", action, sender, payload)
-}
-
-// AgeComments makes every comment so far older.
-func (p *PullRequest) AgeComments(by time.Duration) {
-	p.repo.server.update(func() {
-		for _, comment := range slices.Concat(p.comments, inThread(p)) {
-			comment.created = comment.created.Add(-by)
-		}
-	})
-}
-
-func queryEdits(c *call, ids []string) reply {
-	c.label = "query edits"
-	if len(ids) > 100 {
-		return graphQLError("ARGUMENT_LIMIT", "You may not provide more than 100 node ids")
-	}
-	var all []*Comment
-	for _, pull := range c.repo.pulls {
-		all = slices.Concat(all, pull.comments, inThread(pull))
-	}
-	nodes := make([]object, len(ids))
-	for i, id := range ids {
-		comment := find(all, func(m *Comment) bool { return m.nodeID() == id })
-		if comment == nil {
-			return graphQLError("NOT_FOUND", "Could not resolve to a node")
-		}
-		nodes[i] = object{"id": id, "lastEditedAt": nil}
 		if comment.Edits > 0 {
-			nodes[i]["lastEditedAt"] = comment.created.Format(time.RFC3339)
+			node["lastEditedAt"] = node["createdAt"]
 		}
+		return a.selected(node)
 	}
-	return ok(object{"data": object{"nodes": nodes}})
+}
+
+func (a answerer) review(review *Review) object {
+	return a.selected(object{
+		"fullDatabaseId": fmt.Sprint(review.ID), "viewerDidAuthor": cmp.Or(review.Author, AppLogin) == a.login(),
+		"state": review.json()["state"], "body": review.Body, "commit": object{"oid": review.Commit},
+	})
+}
+
+func (a answerer) thread(t *thread) object {
+	view := a.pull.view(t)
+	node := object{
+		"id": t.nodeID(), "isResolved": view.Resolved, "isOutdated": view.Outdated, "path": view.Path, "diffSide": view.Side,
+		"startLine": nil, "line": nil, "comments": connection(a.call, t.comments, "", a.comment("discussion_r")),
+	}
+	if !view.Outdated {
+		node["line"] = view.EndLine
+	}
+	if view.Line < view.EndLine {
+		node["startLine"] = view.Line
+	}
+	return a.selected(node)
+}
+
+// selected drops the fields that the query does not name.
+func (a answerer) selected(fields object) object {
+	maps.DeleteFunc(fields, func(name string, _ any) bool { return !strings.Contains(a.query, " "+name) })
+	return fields
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const maxComparedFiles = 300
+
 func compare(c *call) reply {
 	named := func(name string) *commit {
 		if name == DefaultBranch {
@@ -20,7 +22,12 @@ func compare(c *call) reply {
 	if base == nil || head == nil {
 		return notFound()
 	}
-	return ok(object{"base_commit": object{"sha": base.sha}, "merge_base_commit": object{"sha": mergeBase(base, head).sha}})
+	fork, files := mergeBase(base, head), []object{}
+	changes := changesBetween(fork.files, head.files)
+	for _, change := range changes[:min(len(changes), maxComparedFiles)] {
+		files = append(files, change.json())
+	}
+	return ok(object{"base_commit": object{"sha": base.sha}, "merge_base_commit": object{"sha": fork.sha}, "files": files})
 }
 
 func getTree(c *call) reply {

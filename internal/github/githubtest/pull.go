@@ -2,6 +2,7 @@ package githubtest
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 )
 
@@ -102,14 +103,73 @@ func listPulls(c *call) reply {
 
 func listFiles(c *call) reply {
 	changes := changesBetween(c.pull.base().files, c.pull.head.files)
-	return ok(paginate(c, changes[:min(len(changes), maxListedFiles)], func(change fileChange) object {
-		file := object{"filename": change.path, "status": change.status}
-		if change.previous != "" {
-			file["previous_filename"] = change.previous
-		}
-		if len(change.hunks) > 0 {
-			file["patch"] = patch(change.hunks)
-		}
-		return file
-	}))
+	return ok(paginate(c, changes[:min(len(changes), maxListedFiles)], fileChange.json))
+}
+
+func (change fileChange) json() object {
+	file := object{"filename": change.path, "status": change.status}
+	if change.previous != "" {
+		file["previous_filename"] = change.previous
+	}
+	if len(change.hunks) > 0 {
+		file["patch"] = patch(change.hunks)
+	}
+	return file
+}
+
+// MarkReady ends a draft.
+func (p *PullRequest) MarkReady() {
+	p.repo.server.act(func() event {
+		p.draft = false
+		return p.event("ready_for_review")
+	})
+}
+
+// Reopen undoes Close.
+func (p *PullRequest) Reopen() {
+	p.repo.server.act(func() event {
+		p.closed = false
+		return p.event("reopened")
+	})
+}
+
+// Retarget makes the head of another pull request, as it is now, this one's base branch. This one is rebased onto it
+// with its content unchanged.
+func (p *PullRequest) Retarget(onto *PullRequest) {
+	p.repo.server.act(func() event {
+		from := p.baseBranch()
+		p.onto, p.head.parents = onto, []*commit{onto.head}
+		edited := p.event("edited")
+		edited.payload["changes"] = object{"base": object{"ref": object{"from": from}}}
+		return edited
+	})
+}
+
+func (p *PullRequest) baseBranch() string {
+	if p.onto != nil {
+		return p.onto.branch()
+	}
+	return DefaultBranch
+}
+
+func (p *PullRequest) baseTip() *commit {
+	if p.onto != nil {
+		return p.onto.head
+	}
+	return p.repo.tip
+}
+
+// Enqueue puts the pull request in the merge queue, behind changes that add ahead to the default branch, and returns
+// the commit to be checked.
+func (p *PullRequest) Enqueue(ahead Files) (sha string) {
+	r := p.repo
+	r.server.act(func() event {
+		parent := r.newCommit(r.tip.files.With(ahead), r.tip)
+		sha = r.newCommit(p.head.files.With(ahead), parent).sha
+		return r.event("merge_group", "checks_requested", p.Author, object{"merge_group": object{
+			"head_sha": sha, "head_ref": fmt.Sprintf("refs/heads/gh-readonly-queue/%s/pr-%d-%s", DefaultBranch, p.Number, parent.sha),
+			"base_sha": parent.sha, "base_ref": "refs/heads/" + DefaultBranch,
+		}})
+	})
+	return sha
 }

@@ -1,6 +1,10 @@
 package githubtest
 
-import "cmp"
+import (
+	"cmp"
+	"net/http"
+	"slices"
+)
 
 // DefaultBranch is the branch that every pull request is opened against.
 const DefaultBranch = "main"
@@ -74,9 +78,6 @@ func (r *Repository) SetContentsAccess(access Access) {
 	r.server.update(func() { r.contents = access })
 }
 
-// Suspend stops the installation from getting tokens.
-func (r *Repository) Suspend() { r.server.update(func() { r.suspended = true }) }
-
 // OpenPullRequest proposes files as the whole new content, from a branch of this repository.
 func (r *Repository) OpenPullRequest(author string, files Files) *PullRequest {
 	return r.open(&PullRequest{Author: author, repo: r, headOwner: r.Owner}, files)
@@ -107,4 +108,24 @@ func (r *Repository) json() object {
 func getPermission(c *call) reply {
 	login := c.PathValue("login")
 	return ok(object{"permission": cmp.Or(c.repo.collaborators[login], "none"), "user": userJSON(login)})
+}
+
+// AddToTeam makes a person a member of a team of the repository's owner, and lets the app read that.
+func (r *Repository) AddToTeam(team, login string) {
+	r.server.update(func() { r.memberships = append(r.memberships, r.Owner+"/"+team+"/"+login) })
+}
+
+func getMembership(c *call) reply {
+	switch {
+	case len(c.repo.memberships) == 0:
+		return refuse(http.StatusForbidden, "Resource not accessible by integration")
+	case !slices.Contains(c.repo.memberships, c.PathValue("org")+"/"+c.PathValue("team")+"/"+c.PathValue("login")):
+		return notFound()
+	}
+	return ok(object{"state": "active", "role": "member"})
+}
+
+// OpenDraft is OpenPullRequest for work that is not ready for review.
+func (r *Repository) OpenDraft(author string, files Files) *PullRequest {
+	return r.open(&PullRequest{Author: author, repo: r, headOwner: r.Owner, draft: true}, files)
 }

@@ -39,8 +39,6 @@ func (r *Review) json() object {
 	return object{"id": r.ID, "user": userJSON(cmp.Or(r.Author, AppLogin)), "commit_id": r.Commit, "body": r.Body, "state": state}
 }
 
-func listReviews(c *call) reply { return ok(paginate(c, c.pull.reviews, (*Review).json)) }
-
 func deletePendingReview(c *call) reply {
 	review := find(c.pull.reviews, func(r *Review) bool { return r.ID == c.number("id") })
 	switch {

@@ -49,30 +49,30 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("/", s.serve(func(*call) reply { return refuse(http.StatusBadRequest, "no such endpoint") }))
 	mux.Handle("GET "+apiPath+"/app", s.serve(asApp(getApp)))
 	mux.Handle("POST "+apiPath+"/app/installations/{id}/access_tokens", s.serve(asApp(createToken)))
+	mux.Handle("GET "+apiPath+"/orgs/{org}/teams/{team}/memberships/{login}", s.serve(asInstallation(getMembership)))
 	mux.Handle("POST /api/graphql", s.serve(asInstallation(graphQL)))
 	for pattern, handle := range map[string]handler{
-		"GET /compare/{range...}":               compare,
-		"GET /git/trees/{sha}":                  getTree,
-		"GET /git/blobs/{sha}":                  getBlob,
-		"GET /collaborators/{login}/permission": getPermission,
-		"GET /pulls":                            listPulls,
-		"GET /pulls/{number}":                   getPull,
-		"GET /pulls/{number}/files":             listFiles,
-		"GET /pulls/{number}/reviews":           listReviews,
-		"POST /pulls/{number}/reviews":          createReview,
-		"DELETE /pulls/{number}/reviews/{id}":   deletePendingReview,
-		"PATCH /pulls/comments/{id}":            editComment(inThread),
-		"POST /pulls/comments/{id}/reactions":   react(inThread),
-		"GET /issues/{number}/comments":         listComments,
-		"POST /issues/{number}/comments":        createComment,
-		"PATCH /issues/comments/{id}":           editComment(inConversation),
-		"POST /issues/comments/{id}/reactions":  react(inConversation),
-		"POST /check-runs":                      appOnly(createCheckRun),
-		"GET /commits/{sha}/check-runs":         listCheckRuns,
-		"PATCH /check-runs/{id}":                updateCheckRun,
-		"GET /actions/runs":                     listRuns,
-		"GET /actions/runs/{id}/artifacts":      listArtifacts,
-		"GET /actions/artifacts/{id}/zip":       downloadArtifact,
+		"GET /compare/{range...}":                    compare,
+		"GET /git/trees/{sha}":                       getTree,
+		"GET /git/blobs/{sha}":                       getBlob,
+		"GET /collaborators/{login}/permission":      getPermission,
+		"GET /pulls":                                 listPulls,
+		"GET /pulls/{number}":                        getPull,
+		"GET /pulls/{number}/files":                  listFiles,
+		"POST /pulls/{number}/reviews":               createReview,
+		"DELETE /pulls/{number}/reviews/{id}":        deletePendingReview,
+		"PATCH /pulls/comments/{id}":                 editComment(inThread),
+		"POST /pulls/{number}/comments/{id}/replies": createReply,
+		"POST /pulls/comments/{id}/reactions":        react(inThread),
+		"POST /issues/{number}/comments":             createComment,
+		"PATCH /issues/comments/{id}":                editComment(inConversation),
+		"POST /issues/comments/{id}/reactions":       react(inConversation),
+		"POST /check-runs":                           appOnly(createCheckRun),
+		"GET /commits/{sha}/check-runs":              listCheckRuns,
+		"PATCH /check-runs/{id}":                     updateCheckRun,
+		"GET /actions/runs":                          listRuns,
+		"GET /actions/runs/{id}/artifacts":           listArtifacts,
+		"GET /actions/artifacts/{id}/zip":            downloadArtifact,
 	} {
 		method, path, _ := strings.Cut(pattern, " ")
 		mux.Handle(method+" "+apiPath+"/repos/{owner}/{name}"+path, s.serve(asInstallation(inRepository(handle))))
@@ -80,7 +80,6 @@ func (s *Server) routes() http.Handler {
 	s.sourceRoutes(mux)
 	s.registrationRoutes(mux)
 	s.holderRoutes(mux)
-	s.conversationRoutes(mux)
 	s.deliveryRoutes(mux)
 	return mux
 }

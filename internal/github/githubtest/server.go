@@ -116,7 +116,7 @@ func (s *Server) Intercept(interceptor Interceptor) { s.update(func() { s.interc
 func (s *Server) Limit(change func(*Limits)) { s.update(func() { change(&s.limits) }) }
 
 // Requests lists the API requests that were served, as "METHOD /path". GraphQL ones read "query blobs",
-// "query threads" or "mutation NAME".
+// "query conversation", "query replies" or "mutation NAME".
 func (s *Server) Requests() []string {
 	return read(s, func() []string { return slices.Clone(s.requests) })
 }

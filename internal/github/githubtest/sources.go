@@ -1,14 +1,10 @@
 package githubtest
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
+	"cmp"
 	"crypto/rand"
-	"maps"
+	"encoding/base64"
 	"net/http"
-	"path"
-	"slices"
 	"strings"
 )
 
@@ -111,28 +107,14 @@ func downloadTarball(c *call) reply {
 	return reply{http.StatusFound, []byte{}}
 }
 
-// Tarball packs files under the folder top, with the global header that git archive starts with.
-func Tarball(top string, files Files) []byte {
-	var packed bytes.Buffer
-	compressed := gzip.NewWriter(&packed)
-	archive := tar.NewWriter(compressed)
-	must := func(err error) {
-		if err != nil {
-			panic(err)
-		}
+func getContents(c *call) reply {
+	named := c.repo.commitNamed(cmp.Or(c.URL.Query().Get("ref"), DefaultBranch))
+	if named == nil {
+		return notFound()
 	}
-	must(archive.WriteHeader(&tar.Header{Typeflag: tar.TypeXGlobalHeader, PAXRecords: map[string]string{"comment": top}}))
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		content := files[name]
-		header := &tar.Header{Name: path.Join(top, name), Mode: 0o644, Size: int64(len(content))}
-		if target, isLink := strings.CutPrefix(content, symlinkPrefix); isLink {
-			header.Typeflag, header.Linkname, header.Size, content = tar.TypeSymlink, target, 0, ""
-		}
-		must(archive.WriteHeader(header))
-		_, err := archive.Write([]byte(content))
-		must(err)
+	content, exists := named.files[c.PathValue("path")]
+	if !exists {
+		return notFound()
 	}
-	must(archive.Close())
-	must(compressed.Close())
-	return packed.Bytes()
+	return ok(object{"type": "file", "encoding": "base64", "size": len(content), "content": base64.StdEncoding.EncodeToString([]byte(content))})
 }

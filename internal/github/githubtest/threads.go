@@ -2,6 +2,7 @@ package githubtest
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 )
 
@@ -99,3 +100,28 @@ func (p *PullRequest) url() string {
 }
 
 func (t *thread) nodeID() string { return "PRRT_" + strconv.FormatInt(t.comments[0].ID, 36) }
+
+func (r *Repository) threadWithID(nodeID string) (*PullRequest, *thread) {
+	for _, pull := range r.pulls {
+		if t := find(pull.threads, func(t *thread) bool { return t.nodeID() == nodeID }); t != nil {
+			return pull, t
+		}
+	}
+	return nil, nil
+}
+
+func createReply(c *call) reply {
+	t := find(c.pull.threads, func(t *thread) bool { return t.comments[0].ID == c.number("id") })
+	body, valid := c.commentBody()
+	switch {
+	case t == nil && slices.ContainsFunc(inThread(c.pull), func(m *Comment) bool { return m.ID == c.number("id") }):
+		return invalid("a reply must be to a thread's first comment")
+	case t == nil:
+		return notFound()
+	case !valid:
+		return invalid("the body is missing or too long")
+	}
+	comment := c.pull.newComment(AppLogin, body)
+	t.comments = append(t.comments, comment)
+	return created(comment.json())
+}

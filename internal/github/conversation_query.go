@@ -1,0 +1,157 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"time"
+)
+
+const (
+	pageFields    = `pageInfo { hasNextPage endCursor }`
+	commentFields = pageFields + ` nodes { fullDatabaseId author { login } viewerDidAuthor body url createdAt lastEditedAt }`
+
+	conversationQuery = `query($owner: String!, $name: String!, $number: Int!, $comments: String, $reviews: String, $threads: String) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) {
+    state isDraft headRefOid baseRefName
+    comments(first: 100, after: $comments) { ` + commentFields + ` }
+    reviews(first: 100, after: $reviews) { ` + pageFields + ` nodes { fullDatabaseId viewerDidAuthor state body commit { oid } } }
+    reviewThreads(first: 100, after: $threads) { ` + pageFields + ` nodes {
+      id isResolved isOutdated path diffSide startLine line
+      comments(first: 100) { ` + commentFields + ` }
+    } }
+  } }
+}`
+
+	repliesQuery = `query($thread: ID!, $comments: String) {
+  node(id: $thread) { ... on PullRequestReviewThread { comments(first: 100, after: $comments) { ` + commentFields + ` } } }
+}`
+)
+
+type conversationVariables struct {
+	repositoryVariables
+	Number   int    `json:"number"`
+	Comments string `json:"comments,omitempty"`
+	Reviews  string `json:"reviews,omitempty"`
+	Threads  string `json:"threads,omitempty"`
+}
+
+type page[Node any] struct {
+	PageInfo struct {
+		HasNextPage bool
+		EndCursor   string
+	}
+	Nodes []Node
+}
+
+// advance moves a cursor past the page, and reports whether more follows. An empty page has no cursor of its own.
+func (p page[Node]) advance(cursor *string) bool {
+	*cursor = cmp.Or(p.PageInfo.EndCursor, *cursor)
+	return p.PageInfo.HasNextPage
+}
+
+type pullState struct {
+	State, HeadRefOid, BaseRefName string
+	IsDraft                        bool
+}
+
+type pullNode struct {
+	pullState
+	Comments      page[commentNode]
+	Reviews       page[reviewNode]
+	ReviewThreads page[threadNode]
+}
+
+type commentNode struct {
+	FullDatabaseID  int64 `json:"fullDatabaseId,string"`
+	Author          Account
+	ViewerDidAuthor bool
+	Body, URL       string
+	CreatedAt       time.Time
+	LastEditedAt    *time.Time
+}
+
+type reviewNode struct {
+	FullDatabaseID  int64 `json:"fullDatabaseId,string"`
+	ViewerDidAuthor bool
+	State, Body     string
+	Commit          struct{ OID string }
+}
+
+type threadNode struct {
+	ID, Path               string
+	IsResolved, IsOutdated bool
+	DiffSide               Side
+	StartLine, Line        int
+	Comments               page[commentNode]
+}
+
+// Conversation reads a pull request's comments, reviews and threads. Up to a hundred of each take one request.
+func (r *Repository) Conversation(ctx context.Context, number int) (Conversation, error) {
+	var read Conversation
+	variables := conversationVariables{repositoryVariables: repositoryVariables{r.owner, r.name}, Number: number}
+	for {
+		data, err := graphQL[struct {
+			Repository struct{ PullRequest pullNode }
+		}](ctx, r.rest, conversationQuery, variables)
+		if err != nil {
+			return Conversation{}, failed("read the pull request's comments", err)
+		}
+		pull := data.Repository.PullRequest
+		read.state = pull.pullState
+		read.addRemarks(pull.Comments.Nodes, false)
+		read.addReviews(pull.Reviews.Nodes)
+		for _, thread := range pull.ReviewThreads.Nodes {
+			comments, err := r.allCommentsOf(ctx, thread)
+			if err != nil {
+				return Conversation{}, failed("read a thread's replies", err)
+			}
+			read.addThread(thread, comments)
+		}
+		moreComments, moreReviews := pull.Comments.advance(&variables.Comments), pull.Reviews.advance(&variables.Reviews)
+		if moreThreads := pull.ReviewThreads.advance(&variables.Threads); !moreComments && !moreReviews && !moreThreads {
+			return read, nil
+		}
+	}
+}
+
+func (r *Repository) allCommentsOf(ctx context.Context, thread threadNode) ([]commentNode, error) {
+	comments, cursor := thread.Comments.Nodes, ""
+	for last := thread.Comments; last.advance(&cursor); {
+		data, err := graphQL[struct{ Node threadNode }](ctx, r.rest, repliesQuery, map[string]string{"thread": thread.ID, "comments": cursor})
+		if err != nil {
+			return nil, err
+		}
+		last = data.Node.Comments
+		comments = append(comments, last.Nodes...)
+	}
+	return comments, nil
+}
+
+func (c *Conversation) addRemarks(nodes []commentNode, inThread bool) {
+	for _, node := range nodes {
+		c.Remarks = append(c.Remarks, Remark{
+			ID: node.FullDatabaseID, Author: node.Author.Login, Body: node.Body, Created: node.CreatedAt,
+			Own: node.ViewerDidAuthor, InThread: inThread, Edited: node.LastEditedAt != nil,
+		})
+	}
+}
+
+func (c *Conversation) addReviews(nodes []reviewNode) {
+	for _, node := range nodes {
+		if node.ViewerDidAuthor {
+			c.OwnReviews = append(c.OwnReviews, Review{ID: node.FullDatabaseID, Commit: node.Commit.OID, Body: node.Body, Pending: node.State == "PENDING"})
+		}
+	}
+}
+
+func (c *Conversation) addThread(node threadNode, comments []commentNode) {
+	c.addRemarks(comments, true)
+	if len(comments) == 0 || !comments[0].ViewerDidAuthor {
+		return
+	}
+	first, at := comments[0], Position{Path: node.Path, Side: node.DiffSide}
+	if !node.IsOutdated {
+		at.Line, at.EndLine = cmp.Or(node.StartLine, node.Line), node.Line
+	}
+	c.OwnThreads = append(c.OwnThreads, Thread{ID: node.ID, Resolved: node.IsResolved, At: at, CommentID: first.FullDatabaseID, Body: first.Body, URL: first.URL})
+}

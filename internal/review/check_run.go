@@ -1,0 +1,59 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/github"
+	"github.com/tagtrace/tagtrace/internal/render/markdown"
+)
+
+const (
+	maxAnnotations         = 200
+	annotationMessageBytes = 4_000
+)
+
+func checkResult(summary markdown.Summary) github.CheckResult {
+	result := github.CheckResult{Conclusion: github.Success, Title: summary.Title(), Summary: summary.Body()}
+	worst := model.Notice
+	for _, finding := range summary.Findings {
+		worst = max(worst, finding.Severity)
+		onALine := finding.At.Line > 0 && !model.IsRemote(finding.At.File)
+		if !finding.HasThread && finding.Severity > model.Notice && onALine && len(result.Annotations) < maxAnnotations {
+			result.Annotations = append(result.Annotations, annotation(finding.Finding))
+		}
+	}
+	if summary.Offers.Commit && slices.ContainsFunc(summary.Findings, func(listed markdown.Listed) bool { return hasFix(listed.Finding) }) {
+		result.Buttons = []github.Button{{ID: FixButton, Label: "Fix", Description: "Commit the proven fixes to the branch"}}
+	}
+	switch {
+	case summary.Policy.Failing:
+		result.Conclusion = github.Failure
+	case worst > model.Notice, summary.Incomplete:
+		result.Conclusion = github.Neutral
+	}
+	return result
+}
+
+func annotation(finding model.Finding) github.Annotation {
+	at := linesOf(finding.At)
+	message := model.Sentences(model.Say("%s.", finding.Headline), finding.Detail, finding.Advice)
+	return github.Annotation{
+		Path: finding.At.File, Line: at.first, EndLine: at.last,
+		Failure: finding.Severity == model.Error,
+		Title:   finding.Rule,
+		Message: markdown.Plain(plainly(message), annotationMessageBytes),
+	}
+}
+
+// plainly is for an annotation, which does not pass through the Markdown renderer.
+func plainly(text model.Text) string {
+	text = slices.Clone(text)
+	for i, span := range text {
+		if span.Kind == model.Location {
+			text[i].Text = strings.TrimPrefix(span.Text, model.RemotePrefix)
+		}
+	}
+	return text.String()
+}
