@@ -90,9 +90,7 @@ func parseLocation(location string) (address, error) {
 		}
 		found.path = strings.TrimSuffix(found.path, ".git")
 	case slices.Contains([]string{"", "http", "https"}, fetcher) && (target.Scheme == "https" || target.Scheme == "http"):
-		found.subdir = subdir
-		found = found.onTheWeb(target)
-		subdir, found.subdir = found.subdir, ""
+		return found.onTheWeb(target, subdir)
 	default:
 		found.kind, found.url, found.fetcher = unsupported, location, fetcher
 		if fetcher == "" {
@@ -116,11 +114,11 @@ func schemeless(fetcher, location, subdir string) (address, error) {
 	return address{kind: unsupported, host: fetcher, fetcher: fetcher, url: location}.under(subdir)
 }
 
-func (a address) onTheWeb(target *url.URL) address {
+func (a address) onTheWeb(target *url.URL, subdir string) (address, error) {
 	// Older registry entries name GitHub's tarball, whose top folder the pattern stands for.
 	if parts := tarballPath.FindStringSubmatch(target.Path); parts != nil && a.host == publicAPIHost {
-		_, below, _ := strings.Cut(a.subdir, "/")
-		return address{kind: inGit, host: publicGitHub, path: parts[1], ref: parts[2], subdir: below}
+		_, below, _ := strings.Cut(subdir, "/")
+		return address{kind: inGit, host: publicGitHub, path: parts[1], ref: parts[2]}.under(below)
 	}
 	a.kind = onPage
 	hasSuffix := func(suffix string) bool { return strings.HasSuffix(target.Path, suffix) }
@@ -133,7 +131,7 @@ func (a address) onTheWeb(target *url.URL) address {
 	}), "&")
 	target.User = nil
 	a.url = target.String()
-	return a
+	return a.under(subdir)
 }
 
 // cutSubdir takes out what follows the first double slash of the path, and leaves the query with the package.

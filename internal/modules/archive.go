@@ -74,16 +74,13 @@ func (c *collector) addTar(stream io.Reader) error {
 }
 
 func (c *collector) addTarEntry(header *tar.Header, data io.Reader) error {
-	link := func(target string) error {
-		return c.add(header.Name, fs.ModeSymlink, int64(len(target)), strings.NewReader(target))
-	}
 	switch header.Typeflag {
 	case tar.TypeReg:
 		return c.add(header.Name, 0, header.Size, data)
 	case tar.TypeSymlink:
-		return link(header.Linkname)
+		return c.addLink(header.Name, header.Linkname)
 	case tar.TypeLink: // Its target is named from the archive's top.
-		return link(strings.Repeat("../", strings.Count(strings.TrimPrefix(header.Name, "./"), "/")) + header.Linkname)
+		return c.addLink(header.Name, strings.Repeat("../", strings.Count(strings.TrimPrefix(header.Name, "./"), "/"))+header.Linkname)
 	default:
 		return c.add(".", fs.ModeIrregular, 0, data)
 	}

@@ -4,8 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -14,10 +12,7 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
-const (
-	maxLinkHops  = 16
-	maxPathBytes = 1024
-)
+const maxLinkHops = 16
 
 type entry struct {
 	// Data is the target, for a link.
@@ -120,51 +115,4 @@ func (c *content) folder(pattern string) (string, error) {
 	default:
 		return "", fmt.Errorf("has %d folders that match %q", len(dirs), pattern)
 	}
-}
-
-// collector gathers a package within the limits.
-type collector struct {
-	limits       limits
-	entries      map[string]entry
-	count, bytes int
-}
-
-func newCollector(limits limits) *collector {
-	return &collector{limits: limits, entries: map[string]entry{}}
-}
-
-// add counts any entry, and keeps it if it is a file or a link. It reads data only once size is known to fit.
-func (c *collector) add(name string, kind fs.FileMode, size int64, data io.Reader) error {
-	name = path.Clean(name)
-	c.count++
-	switch {
-	case len(name) > maxPathBytes:
-		return fmt.Errorf("it has a path of more than %d bytes", maxPathBytes)
-	case !fs.ValidPath(name):
-		return fmt.Errorf("its entry %q is outside its folder", name)
-	case c.count > c.limits.entries:
-		return fmt.Errorf("it has more than %d entries", c.limits.entries)
-	case size < 0 || size > int64(c.limits.unpackedBytes-c.bytes):
-		return c.tooLarge()
-	}
-	c.bytes += int(size)
-	if name == "." || !kind.IsRegular() && kind.Type() != fs.ModeSymlink {
-		return nil
-	}
-	file := entry{IsLink: !kind.IsRegular(), TooLarge: size > model.MaxFileBytes}
-	if file.IsLink && size > maxPathBytes {
-		return fmt.Errorf("its link %q is more than %d bytes long", name, maxPathBytes)
-	}
-	if !file.TooLarge {
-		var err error
-		if file.Data, err = io.ReadAll(io.LimitReader(data, size+1)); err != nil {
-			return fmt.Errorf("its entry %q is damaged: %w", name, err)
-		}
-	}
-	c.entries[name] = file
-	return nil
-}
-
-func (c *collector) tooLarge() error {
-	return fmt.Errorf("it is over the limit of %d MiB when unpacked", c.limits.unpackedBytes>>20)
 }

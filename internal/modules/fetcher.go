@@ -19,6 +19,7 @@ import (
 const (
 	defaultRegistry  = string(tfaddr.DefaultModuleRegistryHost)
 	openTofuRegistry = "registry.opentofu.org"
+	tokenPrefix      = "TF_TOKEN_"
 )
 
 // Settings are the operator's. With the zero value, no host is ever dialled and nothing is cached.
@@ -43,13 +44,18 @@ func DefaultHosts(githubAPIURL string) []string {
 	return hosts
 }
 
+// tokenVariable is the reverse of RegistryTokens.
+func tokenVariable(host string) string {
+	return tokenPrefix + strings.NewReplacer(".", "_", "-", "__").Replace(host)
+}
+
 // RegistryTokens picks the TF_TOKEN_ variables out of an environment, by host.
 func RegistryTokens(environ []string) map[string]string {
 	asHost := strings.NewReplacer("__", "-", "_", ".")
 	tokens := map[string]string{}
 	for _, variable := range environ {
 		name, token, _ := strings.Cut(variable, "=")
-		if host, isToken := strings.CutPrefix(name, "TF_TOKEN_"); isToken {
+		if host, isToken := strings.CutPrefix(name, tokenPrefix); isToken {
 			tokens[strings.ToLower(asHost.Replace(host))] = strings.TrimSpace(token)
 		}
 	}

@@ -69,30 +69,34 @@ func (r *Run) fromGitHub(ctx context.Context, source address) (located, error) {
 	case notInARef.MatchString(source.ref):
 		return located{}, fmt.Errorf("its ref %q is not the name of a branch, tag or commit", source.ref)
 	}
-	repo, err := r.repositories.do(address{host: source.host, path: source.path}, func() (repository, error) {
-		return r.lookUpRepository(ctx, source)
-	})
-	isPermitted := true
-	if err == nil && repo.isPrivate {
-		isPermitted, err = r.mayRead(ctx, Private{Name: strings.ToLower(repo.name)})
-	}
-	var commit string
-	if err == nil && isPermitted {
-		commit, err = r.resolveRef(ctx, repo, source.ref)
-	}
-	var found located
-	if err == nil && isPermitted {
-		found, err = r.commits.do(commitKey{repo.api.String(), commit}, func() (located, error) { return r.fetchCommit(ctx, repo, commit) })
-	}
-	switch {
-	case err == nil && !isPermitted, statusOf(err) == http.StatusNotFound && commit == "":
+	repo, commit, err := r.findCommit(ctx, source)
+	if errors.Is(err, errNotPermitted) || statusOf(err) == http.StatusNotFound {
 		return located{}, r.outOfReach(source.name(), "GITHUB_TOKEN")
-	case statusOf(err) == http.StatusNotFound:
-		return located{}, fmt.Errorf("%s has no commit %s, or cannot be read", source.name(), commit)
-	case err != nil:
+	} else if err != nil {
 		return located{}, err
 	}
-	return located{name: source.name() + "@" + commit[:shortDigits], content: found.content, isPrivate: repo.isPrivate}, nil
+	files, err := r.commits.do(commitKey{repo.api.String(), commit}, func() (*content, error) { return r.fetchCommit(ctx, repo, commit) })
+	if statusOf(err) == http.StatusNotFound {
+		return located{}, fmt.Errorf("%s has no commit %s, or cannot be read", source.name(), commit)
+	} else if err != nil {
+		return located{}, err
+	}
+	return located{name: source.name() + "@" + commit[:shortDigits], content: files, isPrivate: repo.isPrivate}, nil
+}
+
+// findCommit asks about a private repository's refs only once that is permitted.
+func (r *Run) findCommit(ctx context.Context, source address) (repo repository, commit string, err error) {
+	repo, err = r.repositories.do(address{host: source.host, path: source.path}, func() (repository, error) {
+		return r.lookUpRepository(ctx, source)
+	})
+	if err == nil && repo.isPrivate {
+		err = r.checkPermit(ctx, Private{Name: strings.ToLower(repo.name)})
+	}
+	if err != nil {
+		return repository{}, "", err
+	}
+	commit, err = r.resolveRef(ctx, repo, source.ref)
+	return repo, commit, err
 }
 
 // lookUpRepository asks nothing when there is no token, since only what is public can be read then.
@@ -152,22 +156,22 @@ func (r *Run) resolveRef(ctx context.Context, repo repository, ref string) (stri
 	return commit, nil
 }
 
-func (r *Run) fetchCommit(ctx context.Context, repo repository, commit string) (located, error) {
+func (r *Run) fetchCommit(ctx context.Context, repo repository, commit string) (*content, error) {
 	key := cacheKey{"commit", repo.api.String(), commit}
 	if repo.isPrivate {
 		key = append(key, r.options.Scope)
 	}
 	if found, isCached := r.cached(key); isCached {
-		return found, nil
+		return found.content, nil
 	}
 	entries, err := r.download(ctx, request{url: repo.api.JoinPath("tarball", commit), as: repo.as})
 	if err != nil {
-		return located{}, err
+		return nil, err
 	}
 	files, err := r.held.add(newContent(withoutTopFolder(entries)))
 	if err != nil {
-		return located{}, err
+		return nil, err
 	}
 	r.remember(ctx, key, located{content: files})
-	return located{content: files}, nil
+	return files, nil
 }

@@ -19,7 +19,7 @@ type installedModule struct{ Key, Source, Version, Dir string }
 // installed finds the copy that init left for a call, if it still fits the call. With a manifest that cannot be read,
 // or a copy that is gone, the module is fetched as if init had not run.
 func (r *Run) installed(request model.ModuleRequest, source address, wanted versionRange) (found located, isInstalled bool, err error) {
-	if r.options.Checkout == nil {
+	if !r.options.inTerminal() {
 		return located{}, false, nil
 	}
 	manifest, _ := r.manifests.do(request.Root, func() ([]installedModule, error) { return readManifest(r.options.Checkout, request.Root) })
@@ -82,7 +82,7 @@ func (r *Run) readFolder(top string) (*content, error) {
 			if err != nil {
 				return err
 			}
-			return files.add(below, fs.ModeSymlink, int64(len(target)), strings.NewReader(target))
+			return files.addLink(below, target)
 		case item.Type().IsRegular():
 			return files.addFile(checkout, name, below)
 		}
@@ -92,17 +92,4 @@ func (r *Run) readFolder(top string) (*content, error) {
 		return nil, err
 	}
 	return r.held.add(newContent(files.entries))
-}
-
-func (c *collector) addFile(from fs.FS, name, as string) error {
-	file, err := from.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	return c.add(as, info.Mode(), info.Size(), file)
 }

@@ -82,20 +82,20 @@ func isWithheld(err error) bool {
 	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound
 }
 
+// choosePrivateRelease asks again with the token. Where that is not allowed, err, the answer without one, stands.
 func (r *Run) choosePrivateRelease(ctx context.Context, source address, wanted versionRange, err error) (release, error) {
 	host := hostOf(r.registryURL(source))
 	var chosen release
 	if token := r.tokens[host]; token != "" && r.options.UseRegistryTokens {
-		isPermitted, permitErr := r.mayRead(ctx, Private{Registry: source.host, Name: strings.ToLower(source.path)})
-		if permitErr != nil {
-			return release{}, permitErr
-		}
-		if isPermitted {
+		switch refusal := r.checkPermit(ctx, Private{Registry: source.host, Name: strings.ToLower(source.path)}); {
+		case refusal == nil:
 			chosen, err = r.chooseRelease(ctx, source, wanted, credential{host, token})
+		case !errors.Is(refusal, errNotPermitted):
+			return release{}, refusal
 		}
 	}
 	if isWithheld(err) {
-		err = r.outOfReach(source.name(), "TF_TOKEN_"+strings.NewReplacer(".", "_", "-", "__").Replace(host))
+		err = r.outOfReach(source.name(), tokenVariable(host))
 	}
 	return chosen, err
 }

@@ -44,10 +44,12 @@ type Options struct {
 	Offline  bool
 }
 
+func (o Options) inTerminal() bool { return o.Checkout != nil }
+
 // Run fetches for one analysis. It resolves each range and branch once, so that the head and the base agree. It is not
 // safe for concurrent use.
 type Run struct {
-	*progress
+	*fetchState
 	permit Permit
 	// granted are the packages that Fetch has named. No other can be read.
 	granted map[string]*content
@@ -55,8 +57,9 @@ type Run struct {
 	waited  time.Duration
 }
 
-// progress is the steps that were taken. None of them asks a Permit, so runs with different ones can share it.
-type progress struct {
+// fetchState is what has been looked up and downloaded. None of it depends on a Permit, so runs with different ones can
+// share it.
+type fetchState struct {
 	client
 	options Options
 	held    holdings
@@ -65,7 +68,7 @@ type progress struct {
 	folders      memo[string, *content]
 	documents    memo[documentKey, answer]
 	repositories memo[address, repository]
-	commits      memo[commitKey, located]
+	commits      memo[commitKey, *content]
 	archives     memo[documentKey, *content]
 	stored       memo[string, struct{}]
 }
@@ -80,8 +83,8 @@ type located struct {
 
 // Start begins a run.
 func (f *Fetcher) Start(options Options) *Run {
-	shared := &progress{
-		client:  client{Fetcher: f, failFast: options.Checkout != nil},
+	shared := &fetchState{
+		client:  client{Fetcher: f, failFast: options.inTerminal()},
 		options: options,
 		held:    holdings{maxBytes: f.limits.runBytes, byDigest: map[string]*content{}},
 	}
@@ -90,8 +93,8 @@ func (f *Fetcher) Start(options Options) *Run {
 
 // WithPermit returns a run that resolves every address as this one does, under another Permit. It may be used from
 // inside this one's Permit.
-func (p *progress) WithPermit(permit Permit) *Run {
-	return &Run{progress: p, permit: permit, granted: map[string]*content{}, sources: map[model.ModuleRequest]bool{}}
+func (s *fetchState) WithPermit(permit Permit) *Run {
+	return &Run{fetchState: s, permit: permit, granted: map[string]*content{}, sources: map[model.ModuleRequest]bool{}}
 }
 
 // Fetch answers each request, in order. What went wrong with a module is its Problem; the only error is ctx's.
@@ -189,23 +192,29 @@ func (r *Run) findPackage(ctx context.Context, source address, wanted versionRan
 	} else {
 		found, err = r.fromLocation(ctx, source, credential{}, 0)
 	}
-	if err == nil && r.options.Checkout != nil {
+	if err == nil && r.options.inTerminal() {
 		r.remember(ctx, lastAnswer, found)
 	}
 	return found, err
 }
 
-func (r *Run) mayRead(ctx context.Context, source Private) (bool, error) {
+var errNotPermitted = errors.New("the source is private, and not permitted")
+
+func (r *Run) checkPermit(ctx context.Context, source Private) error {
 	if r.permit == nil {
-		return false, nil
+		return errNotPermitted
 	}
-	return r.permit(ctx, source)
+	isPermitted, err := r.permit(ctx, source)
+	if err == nil && !isPermitted {
+		return errNotPermitted
+	}
+	return err
 }
 
 // outOfReach words a source that is missing and one that is not permitted alike, so that nobody can probe for names.
-func (r *Run) outOfReach(name, tokenVariable string) error {
-	if r.options.Checkout != nil {
-		return fmt.Errorf("%s does not exist, or is private and needs a token in %s that can read it", name, tokenVariable)
+func (r *Run) outOfReach(name, variable string) error {
+	if r.options.inTerminal() {
+		return fmt.Errorf("%s does not exist, or is private and needs a token in %s that can read it", name, variable)
 	}
 	return fmt.Errorf("%s does not exist, or is private; a private source is read only if the app has access to it, "+
 		"and the base branch already uses it or lists it under private_modules", name)

@@ -41,7 +41,7 @@ func (r *Run) fromNamedLocation(ctx context.Context, location address, as creden
 }
 
 func (r *Run) cannotFetch(reason string) error {
-	if r.options.Checkout != nil {
+	if r.options.inTerminal() {
 		return fmt.Errorf("%s; run init, and the installed copy is read", reason)
 	}
 	return errors.New(reason)
