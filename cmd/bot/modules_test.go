@@ -59,8 +59,8 @@ func wantParts(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func TestFoundingFaultsThroughARegistry(t *testing.T) {
-	for _, fault := range modulestest.FoundingFaults {
+func TestCasesThroughARegistry(t *testing.T) {
+	for _, fault := range modulestest.NestedFaults {
 		t.Run(fault.Case, func(t *testing.T) {
 			t.Parallel()
 			registry := modulestest.NewRegistry(t)

@@ -30,8 +30,8 @@ func withRegistry(registry *modulestest.Registry, tokenOwners ...string) e2e.Opt
 	}
 }
 
-func TestFoundingFaultsThroughARegistry(t *testing.T) {
-	for _, fault := range modulestest.FoundingFaults {
+func TestCasesThroughARegistry(t *testing.T) {
+	for _, fault := range modulestest.NestedFaults {
 		t.Run(fault.Case, func(t *testing.T) {
 			registry := modulestest.NewRegistry(t)
 			bad := registry.PublishLocal(readFolder(t, casesDir+fault.Case+"/bad"), "1.0.0")

@@ -58,7 +58,7 @@ func onlyDocument(data []byte, format string) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return top, nil
 		case err != nil:
-			return nil, syntaxFault(err, format)
+			return nil, syntaxFault(err, format, data)
 		case isAbsent(document.Content[0]):
 		case top != nil:
 			return nil, faultAt(&document, "a second YAML document starts here; a policy is one document")
@@ -78,15 +78,19 @@ var hints = map[string]string{
 }
 
 // syntaxFault takes the line out of the parser's message, which has no field for it.
-func syntaxFault(err error, format string) error {
+func syntaxFault(err error, format string, data []byte) error {
 	parts := syntaxError.FindStringSubmatch(err.Error())
 	if parts == nil {
 		return err
 	}
+	line, _ := strconv.Atoi(parts[1])
 	hint := hints[parts[2]]
+	if mistake := model.InvisibleMistake(string(data), line, format == "YAML"); mistake != "" && line > 0 {
+		hint = "; " + mistake
+	}
 	cause := "not valid " + format + ": " + parts[2] + hint
 	// The parser leaves the number out when it is the first line.
-	if line, _ := strconv.Atoi(parts[1]); line > 0 || hint != "" {
+	if line > 0 || hint != "" {
 		return &fault{line: max(line, 1), cause: cause}
 	}
 	return errors.New(cause)

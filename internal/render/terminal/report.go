@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -148,7 +147,7 @@ func tally(report analyze.Report) model.Text {
 	default:
 		summary = model.Say("%s in %s.", found, read)
 	}
-	if slices.ContainsFunc(report.Skipped, func(skip model.Skip) bool { return skip.Failed }) && len(report.Roots) > 0 {
+	if report.Incomplete() && len(report.Roots) > 0 {
 		summary = model.Sentences(summary, model.Say("The check is incomplete."))
 	}
 	if fixable > 0 {

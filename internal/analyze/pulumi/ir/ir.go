@@ -34,6 +34,18 @@ func Broken(path string, line int, reason model.Text) *File {
 	return &File{Path: path, Problem: &model.Skip{At: at, Reason: reason, Failed: true}}
 }
 
+// Unparsed is a file with a syntax error. The parser's complaint and the mistake, as in model.InvisibleMistake, may be empty.
+func Unparsed(path string, line int, complaint, mistake string) *File {
+	reason := model.Say("there is a syntax error")
+	if complaint != "" {
+		reason = model.Say("%s: %s", reason, model.Quote(complaint))
+	}
+	if mistake != "" {
+		reason = model.Say("%s; "+mistake, reason)
+	}
+	return Broken(path, line, reason)
+}
+
 // MaxDepth is the deepest nesting of syntax that is lowered.
 const MaxDepth = 1000
 

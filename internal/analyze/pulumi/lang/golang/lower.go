@@ -30,7 +30,7 @@ func parse(path, text string) (*ast.File, *lowerer, *ir.File) {
 		if list := (scanner.ErrorList{}); errors.As(err, &list) && len(list) > 0 {
 			line, reason = list[0].Pos.Line, list[0].Msg
 		}
-		return nil, nil, ir.Broken(path, line, model.Say("there is a syntax error: %s", model.Quote(reason)))
+		return nil, nil, ir.Unparsed(path, line, reason, model.InvisibleMistake(text, line, false))
 	}
 	l := &lowerer{file: files.File(parsed.FileStart)}
 	tooDeepAt := 0

@@ -54,7 +54,8 @@ func (g *Grammar) Parse(path, text string) (*Node, *ir.File) {
 	defer tree.Close()
 	root := tree.RootNode()
 	if root.HasError() {
-		return nil, ir.Broken(path, errorLine(root), model.Say("there is a syntax error"))
+		line := errorLine(root)
+		return nil, ir.Unparsed(path, line, "", model.InvisibleMistake(text, line, false))
 	}
 	copier := copier{grammar: g, cursor: root.Walk(), path: path, text: text, line: 1}
 	defer copier.cursor.Close()

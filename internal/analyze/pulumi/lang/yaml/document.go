@@ -35,7 +35,7 @@ func parse(path, text string) (*document, *ir.File) {
 			line, _ = strconv.Atoi(place[1])
 			reason = reason[len(place[0]):]
 		}
-		return nil, ir.Broken(path, line, model.Say("there is a syntax error: %s", model.Quote(reason)))
+		return nil, ir.Unparsed(path, line, reason, model.InvisibleMistake(text, line, true))
 	}
 	d := &document{path: path, text: text, root: &yaml.Node{}, spans: map[*yaml.Node]ir.Span{}}
 	d.lineStarts = []int{len(text) - len(strings.TrimPrefix(text, "\ufeff"))}

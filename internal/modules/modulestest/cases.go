@@ -28,7 +28,7 @@ func (r *Registry) PublishLocal(repository githubtest.Files, version string) git
 	return rest
 }
 
-// Fault is a founding fault whose case is two modules deep.
+// Fault is what one of the cases must be found to have.
 type Fault struct {
 	// Case is the folder under testdata/cases.
 	Case, Rule string
@@ -37,8 +37,8 @@ type Fault struct {
 	FirstLine, LastLine int
 }
 
-// FoundingFaults are the two that Terraform has.
-var FoundingFaults = []Fault{
+// NestedFaults are those of the cases that pass tags two modules deep.
+var NestedFaults = []Fault{
 	{"terraform-seed-node-group-tags", "tag-not-propagated", []string{"Name", "environment", "project", "service"}, 18, 23},
 	{"terraform-seed-default-tags-overlap-tags-the-nodes", "perpetual-diff", []string{"ManagedBy", "Stage", "Team"}, 24, 26},
 }
