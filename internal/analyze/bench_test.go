@@ -53,4 +53,6 @@ func expectOneFault(t testing.TB, tree, base model.Tree, change *analyze.Change)
 	}
 }
 
-func TestMonorepoHasExactlyOneFault(t *testing.T) { expectOneFault(t, analyzetest.Monorepo(3), nil, nil) }
+func TestMonorepoHasExactlyOneFault(t *testing.T) {
+	expectOneFault(t, analyzetest.Monorepo(3), nil, nil)
+}

@@ -2,10 +2,10 @@ package analyze
 
 import (
 	"cmp"
-	"runtime/debug"
 	"sync"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/parallel"
 )
 
 // crashes keeps a panic to the one root or fix that raised it.
@@ -18,11 +18,11 @@ type crashes struct {
 func (a *analysis) panics(work func()) (panicked bool) {
 	if a.Resilient {
 		defer func() {
-			// The panic's message can hold a value from the input, so only the frames are kept.
-			if panicked = recover() != nil; panicked {
+			if cause := recover(); cause != nil {
+				panicked = true
 				a.crashes.mutex.Lock()
 				defer a.crashes.mutex.Unlock()
-				a.crashes.traces = append(a.crashes.traces, string(debug.Stack()))
+				a.crashes.traces = append(a.crashes.traces, parallel.Caught(cause).Stack)
 			}
 		}()
 	}

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
-	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules"
 )
@@ -15,17 +13,23 @@ const (
 	maxTrialsPerSearch = 150
 	// maxResourcesJudged is shared by all the findings of one check, worst first, and keeps it well within its deadline.
 	maxResourcesJudged = 400_000
+	// maxResourcesHeld bounds the verdicts that one finding leaves for the next, which is mostly in the same roots.
+	maxResourcesHeld = 10_000
 )
 
 // prover looks for fixes, and proves each by making it in memory and judging again.
 type prover struct {
 	*checkState
-	// untouched holds the verdicts before any fix, for the finding in hand.
+	// untouched holds verdicts from before any fix, and held counts their resources.
 	untouched map[target]verdict
-	judged    int
+	held      int
+	// judged is the work done so far.
+	judged int
 }
 
-func newProver(state *checkState) *prover { return &prover{checkState: state} }
+func newProver(state *checkState) *prover {
+	return &prover{checkState: state, untouched: map[target]verdict{}}
+}
 
 // trial is a fix in the making.
 type trial struct {
@@ -63,7 +67,9 @@ func (p *prover) prove(group rules.Group) (*model.Fix, []model.File) {
 	if len(serious) > 0 && len(serious) < len(group) {
 		goals = append(goals, serious)
 	}
-	p.untouched = map[target]verdict{}
+	if p.held > maxResourcesHeld {
+		p.untouched, p.held = map[target]verdict{}, 0
+	}
 	for _, goal := range goals {
 		best, proven := p.solve(goal, func(trial) bool { return true })
 		if !proven {
@@ -171,66 +177,4 @@ func (t trial) edited() []model.File {
 		files = append(files, t.files[path])
 	}
 	return files
-}
-
-func (p *prover) rejudge(reader readers, on target) verdict {
-	judged := p.judge(reader, on)
-	if p.judged++; judged.landing != nil {
-		p.judged += len(judged.landing.Resources) + judged.landing.Effort
-	}
-	return judged
-}
-
-func (p *prover) before(on target) verdict {
-	if _, exists := p.untouched[on]; !exists {
-		p.untouched[on] = p.rejudge(p.reader, on)
-	}
-	return p.untouched[on]
-}
-
-// assess judges a trial. Left are the faults still to clear, those that the trial brought in first. It is not sound
-// if it breaks a file, fails to clear what it set out to, or loses a tag or a resource.
-func (s *search) assess(tried *trial, targets []target) (left []rules.Fault, sound bool) {
-	var brought []rules.Fault
-	for _, on := range targets {
-		before := s.before(on)
-		if before.landing == nil {
-			continue
-		}
-		after := s.rejudge(tried.reader, on)
-		if after.landing == nil || len(after.skipped) > len(before.skipped) || s.judged > maxResourcesJudged {
-			return nil, false
-		}
-		known, count := newFaultSet(before.faults), len(brought)
-		for _, fault := range after.faults {
-			switch {
-			case slices.Contains(tried.solved, fault.ID):
-				return nil, false
-			case s.goal[fault.ID]:
-				left = append(left, fault)
-			case !known[fault.ID] && fault.Age == rules.Undated:
-				brought = append(brought, fault)
-			}
-		}
-		if len(brought) == count && !harmless(before.landing, after.landing, tried.mayChange) {
-			return nil, false
-		}
-		if slices.ContainsFunc(tried.mustLand, after.stillMisses) {
-			return nil, false
-		}
-		for _, key := range tried.confined {
-			if !flow.Confines(before.landing, after.landing, key, func(address string) bool {
-				return slices.ContainsFunc(before.faults, func(f rules.Fault) bool { return s.goal[f.ID] && f.Key == key && f.Address == address })
-			}) {
-				return nil, false
-			}
-		}
-		tried.verdicts = append(tried.verdicts, after)
-	}
-	return append(brought, left...), true
-}
-
-func harmless(before, after *flow.Landing, mayChange []string) bool {
-	return flow.Keeps(before, after, mayChange) && flow.KeepsNodeSettings(before, after) &&
-		!slices.ContainsFunc(flow.Disruptions(before, after).Removed, func(r *model.Resource) bool { return !cloud.IsSingleTag(r.Type) })
 }

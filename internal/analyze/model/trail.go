@@ -93,24 +93,32 @@ func (t *Trail) Then(next *Trail) *Trail {
 	return &Trail{before: t, after: next}
 }
 
-const shortTrail = 16
+// shortTrail is the most parts that are told apart by looking through them, which keeps the walk on the stack.
+const shortTrail = 32
 
 // Steps lists the trail from its start, each step once.
 func (t *Trail) Steps() []Step {
-	// Most trails are short enough for the walk to stay on the stack.
 	found := make([]*Step, 0, shortTrail)
-	seen := make(map[*Trail]bool, shortTrail)
+	seen := make([]*Trail, 0, shortTrail)
+	var seenLater map[*Trail]bool
 	for pending := append(make([]*Trail, 0, shortTrail), t); len(pending) > 0; {
 		next := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if next == nil || seen[next] {
+		switch {
+		case next == nil || slices.Contains(seen, next) || seenLater[next]:
 			continue
+		case len(seen) < shortTrail:
+			seen = append(seen, next)
+		case seenLater == nil:
+			seenLater = map[*Trail]bool{next: true}
+		default:
+			seenLater[next] = true
 		}
-		seen[next] = true
 		if next.step != nil {
 			found = append(found, next.step)
+		} else {
+			pending = append(pending, next.after, next.before)
 		}
-		pending = append(pending, next.after, next.before)
 	}
 	steps := slices.Grow([]Step(nil), len(found))
 	for _, step := range found {

@@ -2,10 +2,20 @@
 package parallel
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 
 	"golang.org/x/sync/errgroup"
 )
+
+// Panic is what Map panics with when work did, so that its caller can recover.
+type Panic struct {
+	// Message can hold a value from the input, so only Stack is fit for a log.
+	Message, Stack string
+}
+
+func (p Panic) Error() string { return p.Message + "\n" + p.Stack }
 
 // Map gives the result of work for each item, in the items' order.
 func Map[In, Out any](items []In, work func(In) Out) []Out {
@@ -16,11 +26,26 @@ func Map[In, Out any](items []In, work func(In) Out) []Out {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, item := range items {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = Caught(cause)
+				}
+			}()
 			results[i] = work(item)
 			return nil
 		})
 	}
-	_ = group.Wait()
+	if err := group.Wait(); err != nil {
+		panic(err)
+	}
 	return results
+}
+
+// Caught describes what recover gave. Call it in the deferred function, while the frames are still there.
+func Caught(cause any) Panic {
+	if passedOn, fromMap := cause.(Panic); fromMap {
+		return passedOn
+	}
+	return Panic{Message: fmt.Sprint(cause), Stack: string(debug.Stack())}
 }

@@ -16,29 +16,48 @@ import (
 func (e editor) leavesDangling(files []model.File) bool {
 	edited := e.reader.edited(files)
 	return slices.ContainsFunc(files, func(file model.File) bool {
-		dir := path.Dir(file.Path)
-		return edited.folder(dir) != nil && danglingReferences(edited.module(dir)) > danglingReferences(e.reader.module(dir))
+		before, after := e.reader.module(path.Dir(file.Path)), edited.module(path.Dir(file.Path))
+		if after == nil {
+			return false
+		}
+		// Other files can be left dangling only by the loss of a declaration.
+		lostAny := !keepsKeys(before.Locals, after.Locals) || !keepsKeys(before.Blocks, after.Blocks)
+		atRisk := func(source *config.File) bool { return lostAny || source.Path == file.Path }
+		return danglingReferences(after, atRisk) > danglingReferences(before, atRisk)
 	})
 }
 
-func danglingReferences(module *config.Module) int {
+func keepsKeys[V any](before, after map[string]*V) bool {
+	for key := range before {
+		if after[key] == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func danglingReferences(module *config.Module, counted func(*config.File) bool) int {
 	count := 0
 	for _, file := range module.Files {
-		if file.Body == nil {
+		if file.Body == nil || !counted(file) {
 			continue
 		}
 		for _, block := range file.Body.Blocks {
-			_ = hclsyntax.VisitAll(block.Body, func(node hclsyntax.Node) hcl.Diagnostics {
-				if attribute, isAttribute := node.(*hclsyntax.Attribute); isAttribute {
-					count += len(slices.DeleteFunc(attribute.Expr.Variables(), func(reference hcl.Traversal) bool {
-						return declares(module, block, reference)
-					}))
-				}
-				return nil
-			})
+			count += len(slices.DeleteFunc(referencesIn(block.Body), func(reference hcl.Traversal) bool { return declares(module, block, reference) }))
 		}
 	}
 	return count
+}
+
+func referencesIn(body *hclsyntax.Body) []hcl.Traversal {
+	var references []hcl.Traversal
+	for _, attribute := range body.Attributes {
+		references = append(references, attribute.Expr.Variables()...)
+	}
+	for _, block := range body.Blocks {
+		references = append(references, referencesIn(block.Body)...)
+	}
+	return references
 }
 
 // declares reports whether a reference in a block leads somewhere. Names that are not Terraform's own may be iterators.

@@ -71,7 +71,7 @@ func (r *Reader) Read(target model.Target) (deployment *model.Deployment, ok boo
 		reader: r, inputs: inputs, environment: r.environment(root, target.Environment), mounts: map[string]string{},
 		packages: map[string]model.Package{}, modules: map[string]*moduleInstance{}, resources: map[string]*resourceInstance{},
 	}
-	e.evaluator.Note = e.note
+	e.evaluator.Note, e.evaluator.Documents = e.note, r.documents
 	e.setup = r.setUp(root, e.environment)
 	module := e.setup.module
 	e.deployment = &model.Deployment{

@@ -12,16 +12,18 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/parallel"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/terragrunt"
 )
 
 // Reader is the model.Reader for the roots under one folder of a tree.
 type Reader struct {
 	store
-	options Options
-	remote  *remoteModules
-	uses    *usesCache
-	roots   []string
+	options   Options
+	remote    *remoteModules
+	uses      *usesCache
+	documents *expr.Documents
+	roots     []string
 	// units gives, for each Terragrunt unit, the folders of the repository that it may deploy.
 	units map[string][]string
 	// linkedFolders gives the real folder for each module source that goes through a symlink.
@@ -35,7 +37,7 @@ type Reader struct {
 func NewReader(tree model.Tree, dir string, parser *config.Parser, options Options) *Reader {
 	r := &Reader{
 		store: newStore(tree, parser), options: options, remote: newRemoteModules(options.Modules, parser),
-		units: map[string][]string{}, linkedFolders: map[string]string{}, uses: &usesCache{},
+		units: map[string][]string{}, linkedFolders: map[string]string{}, uses: &usesCache{}, documents: &expr.Documents{},
 	}
 	listed := slices.DeleteFunc(slices.Clone(tree.List(dir)), func(file string) bool { return generated(file) || model.IsRemote(file) })
 	usesTerragrunt := slices.ContainsFunc(listed, func(file string) bool { return path.Base(file) == terragrunt.FileName })

@@ -138,7 +138,7 @@ func (e *Evaluator) callCty(name string, fn function.Function, args []model.Valu
 			return e.refused(args)
 		}
 	}
-	result, err := fn.Call(converted)
+	result, err := e.Documents.call(name, fn, converted)
 	if err != nil {
 		return e.refused(args)
 	}

@@ -66,6 +66,8 @@ func (s Scope) lookup(name string, splat *hclsyntax.AnonSymbolExpr) model.Value 
 type Evaluator struct {
 	// Note, if set, is told of each call whose result is unknown because of a limit of ours.
 	Note func(model.Skip)
+	// Documents may be shared between evaluators, or be nil.
+	Documents *Documents
 
 	// refusal says why the call in hand gave no result, reading on from the function's name.
 	refusal          model.Text

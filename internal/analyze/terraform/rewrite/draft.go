@@ -250,8 +250,8 @@ func (d *Draft) Files() []model.File {
 			done = max(done, edit.end)
 		}
 		edited = append(edited, data[done:]...)
-		if bytes.Equal(formatted(data), data) {
-			edited = formatted(edited)
+		if tidied := formatted(edited); !bytes.Equal(tidied, edited) && bytes.Equal(formatted(data), data) {
+			edited = tidied
 		}
 		files = append(files, model.File{Path: file, Data: edited})
 	}
