@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -77,65 +74,18 @@ func largePlan(b *testing.B, sample string) (plan []byte, resources int) {
 		gjson.GetBytes(data, "configuration.provider_config").Raw, gjson.GetBytes(data, "configuration.root_module.resources.0").Raw), resources
 }
 
-var highWaterMark = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)
-
-func peakOf(pid string) (peak int) {
-	status, _ := os.ReadFile("/proc/" + pid + "/status")
-	if match := highWaterMark.FindSubmatch(status); match != nil {
-		peak, _ = strconv.Atoi(string(match[1]))
-	}
-	return peak << 10
-}
-
-// watchMemory follows the peak resident memory of a process and of its children. Report adds the two peaks up.
-func watchMemory(b *testing.B, process *os.Process) (report func(resources int)) {
-	var parent, child int
-	stop, pid := make(chan struct{}), strconv.Itoa(process.Pid)
-	go func() {
-		for ticks := time.Tick(10 * time.Millisecond); ; {
-			select {
-			case stop <- struct{}{}:
-				return
-			case <-ticks:
-			}
-			parent = max(parent, peakOf(pid))
-			lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
-			for _, list := range lists {
-				children, _ := os.ReadFile(list)
-				for id := range strings.FieldsSeq(string(children)) {
-					child = max(child, peakOf(id))
-				}
-			}
-		}
-	}()
-	return func(resources int) {
-		<-stop
-		b.ReportMetric(float64(resources), "resources")
-		b.ReportMetric(float64(parent>>20), "parent-MiB")
-		b.ReportMetric(float64(child>>20), "child-MiB")
-		if child == 0 || parent+child >= memoryTarget {
-			b.Errorf("the parent took %d MiB and the child %d MiB", parent>>20, child>>20)
-		}
-	}
-}
-
 // BenchmarkLargePlan fails when a plan of 200 MB takes 1 GiB. Run it with -benchtime 1x.
 func BenchmarkLargePlan(b *testing.B) {
 	for _, sample := range []string{"create.json", "tags-removed.json"} {
 		plan, resources := largePlan(b, sample)
+		b.Logf("%s has %d resources", sample, resources)
 		b.Run(sample+"/terminal", func(b *testing.B) { checkLargePlan(b, plan, resources) })
 		b.Run(sample+"/server", func(b *testing.B) { reviewLargePlan(b, plan, resources) })
 	}
 }
 
 func checkLargePlan(b *testing.B, plan []byte, resources int) {
-	dir := b.TempDir()
-	for name, content := range largeRoot.With(githubtest.Files{"plan.json": string(plan)}) {
-		_ = os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755) // The write says so if it failed.
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
-			b.Fatal(err)
-		}
-	}
+	dir := onDisk(b, largeRoot.With(githubtest.Files{"plan.json": string(plan)}))
 	var out bytes.Buffer
 	bot := exec.CommandContext(b.Context(), "bot", "check", "--offline", "--plan", "plan.json")
 	bot.Dir, bot.Stdout, bot.Stderr = dir, &out, &out
@@ -143,7 +93,7 @@ func checkLargePlan(b *testing.B, plan []byte, resources int) {
 	if err := bot.Start(); err != nil {
 		b.Fatal(err)
 	}
-	defer watchMemory(b, bot.Process)(resources)
+	defer watchMemory(b, bot.Process, memoryTarget)()
 	if _ = bot.Wait(); !strings.Contains(out.String(), fmt.Sprint(resources, " resources")) {
 		b.Errorf("not every resource was judged:\n%s", &out)
 	}
@@ -159,7 +109,7 @@ func reviewLargePlan(b *testing.B, plan []byte, resources int) {
 	hub := githubtest.NewServer()
 	b.Cleanup(hub.Close)
 	bot := serve(b.Context(), b, hub, b.TempDir())
-	defer watchMemory(b, bot.Process)(resources)
+	defer watchMemory(b, bot.Process, memoryTarget)()
 	repo := hub.NewRepository("acme", "infra", largeRoot.Without("main.tf", "service/main.tf"))
 	pull := repo.OpenPullRequest("ana", largeRoot)
 	bot.awaitLog("reviewed")

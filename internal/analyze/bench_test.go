@@ -3,11 +3,7 @@ package analyze_test
 import (
 	"fmt"
 	"maps"
-	"strings"
 	"testing"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
@@ -15,18 +11,10 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 )
 
+// BenchmarkMonorepo is for profiling: it runs in this process, on files in memory.
 func BenchmarkMonorepo(b *testing.B) {
 	for _, roots := range []int{50, 500} {
 		tree := analyzetest.Monorepo(roots)
-		b.Run(fmt.Sprintf("parse/%d", roots), func(b *testing.B) {
-			for b.Loop() {
-				for path, text := range tree {
-					if strings.HasSuffix(path, ".tf") {
-						_, _ = hclsyntax.ParseConfig([]byte(text), path, hcl.InitialPos)
-					}
-				}
-			}
-		})
 		b.Run(fmt.Sprintf("check/%d", roots), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
