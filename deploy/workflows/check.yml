@@ -17,7 +17,7 @@ jobs:
         with:
           go-version: stable
           cache: false
-      # Replace latest with the release that you have vetted.
+      # Replace this with your own build, or a release that you have vetted.
       - run: go install github.com/tagtrace/tagtrace/cmd/bot@latest
       - run: bot check --base "origin/$GITHUB_BASE_REF"
         env:

@@ -21,7 +21,7 @@ jobs:
         with:
           go-version: stable
           cache: false
-      # Replace latest with the release that you have vetted.
+      # Replace this with your own build, or a release that you have vetted.
       - run: go install github.com/tagtrace/tagtrace/cmd/bot@latest
       # Status 1 means faults, which code scanning reports. Status 2 fails the job.
       - run: bot check --format sarif > "$RUNNER_TEMP/tagtrace.sarif" || [ $? -eq 1 ]

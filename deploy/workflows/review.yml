@@ -22,7 +22,7 @@ jobs:
         with:
           go-version: stable
           cache: false
-      # Replace latest with the release that you have vetted.
+      # Replace this with your own build, or a release that you have vetted.
       - run: go install github.com/tagtrace/tagtrace/cmd/bot@latest
       # A fork's token cannot write, so its review goes to the log.
       - run: bot review "$PULL_REQUEST" --dry-run="$FROM_FORK"
