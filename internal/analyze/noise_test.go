@@ -112,3 +112,44 @@ resource "aws_eks_node_group" "this" {
 		t.Errorf("want one finding for three groups, got\n%s", printLaunchFindings(findings))
 	}
 }
+
+func TestOneCauseBehindManyCallersIsToldOnce(t *testing.T) {
+	const queue = "resource \"aws_sqs_queue\" \"this\" {\n  tags = var.tags\n}\n"
+	callers := rootProvider + "locals {\n  tags = { Stage = \"trial\" }\n}\n" + numbered("module \"app#\" {\n  source = \"./app\"\n  tags   = local.tags\n}\n", 4)
+	for rule, files := range map[string]analyzetest.Tree{
+		rules.InputIgnored: {"app/main.tf": "variable \"tags\" {}\n\nresource \"aws_sqs_queue\" \"this\" {\n}\n"},
+		rules.TagValueNotAllowed: {
+			"app/main.tf": "variable \"tags\" {}\n" + queue, policy.Path: "required:\n  - key: Stage\n    values: [prod]\n",
+		},
+	} {
+		findings := checkLaunches(t, files.With(analyzetest.Tree{"main.tf": callers}), false).Findings
+		if len(findings) != 1 || findings[0].Rule != rule || len(findings[0].Resources) != 4 {
+			t.Errorf("want one %s for four resources, got\n%s", rule, printLaunchFindings(findings))
+		}
+	}
+}
+
+func TestAModulesOwnKeyIsNotBlamedOnTheInputThatItLoopsOver(t *testing.T) {
+	runTwins(t, []twins{{
+		name:   "a label that the module adds to each item",
+		source: "module \"topics\" {\nsource = \"./topics\"\ntopics = { orders = {} }\n}",
+		others: analyzetest.Tree{"topics/main.tf": `variable "topics" {}
+locals {
+own = { service = @@ }
+topics = { for name, topic in var.topics : name => { labels = local.own } }
+}
+resource "google_pubsub_topic" "it" {
+for_each = local.topics
+labels = each.value.labels
+}`},
+		bad: `"pubsub.googleapis.com"`, good: []string{`"pubsub"`}, want: "error invalid-tag service", at: "own",
+	}})
+}
+
+func TestABucketTakesFewCharacters(t *testing.T) {
+	runTwins(t, []twins{{
+		name:   "brackets in a description",
+		source: nested("aws_s3_bucket", "tags", "{ Purpose = @@ }"),
+		bad:    `"Backups (weekly)"`, good: []string{`"Backups - weekly"`}, want: "error invalid-tag Purpose", says: "S3", at: "Purpose",
+	}})
+}

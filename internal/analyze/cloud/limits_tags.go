@@ -36,6 +36,8 @@ var awsLimits = []*Limit{
 	plainOnly("Certificate Manager", "aws_acm_*"),
 	plainOnly("Organizations", "aws_organizations_*"),
 	plainOnly("RDS", rdsTypes...),
+	// Source: the errors of real applies, in skkuding/codedang#3557 and commit cd4e1e5b of alphagov/govuk-infrastructure.
+	plainOnly("S3", "aws_s3_bucket"),
 	// Source: the RDS user guide on tagging.
 	{By: "RDS", types: rdsTypes, Keys: []Constraint{refuse(`^rds:`, "not start with %s", "rds:")}},
 	// Source: the ECS and EKS user guides on tagging.

@@ -79,13 +79,19 @@ func SupplyOfTag(tag Entry, resource *Resource) (Supply, bool) {
 		steps = findKey(resource.Call.Args, tag.Key, maxSearchDepth).Steps()
 	}
 	supply, found := SupplyOf(steps, resource)
-	if !found || supply.Argument.Kind != Argument {
+	if !found || supply.Argument.Kind != Argument || isModulesOwn(steps, supply.Argument) {
 		return Supply{}, false
 	}
 	if len(supply.Holders) > 0 && supply.Holders[0].At.Contains(steps[0].At) && steps[0].Kind <= MapEntry {
 		supply.Holders = supply.Holders[1:]
 	}
 	return supply, true
+}
+
+// isModulesOwn reports whether a local module had a tag before it met the argument, as when it loops over that input.
+func isModulesOwn(steps []Step, argument Step) bool {
+	first := slices.IndexFunc(steps, func(step Step) bool { return step.Block != "" })
+	return first >= 0 && steps[first].Kind == Binding && steps[first].Owner == argument.Owner && !IsRemote(steps[first].At.File)
 }
 
 const maxSearchDepth = 4

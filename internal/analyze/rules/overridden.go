@@ -107,8 +107,12 @@ func (c contest) judge(landing *flow.Landing) (model.Loss, bool) {
 		}, true
 	case passed && argumentOf(c.won, call.Owner) == nil:
 		if c.Type == cloud.LaunchTemplate && c.Name != "" {
+			severity := model.Warning
+			if c.namesCluster(landing) {
+				severity = model.Notice
+			}
 			return model.Loss{
-				Severity: model.Warning,
+				Severity: severity,
 				Outcome:  "will be replaced on what is launched from %s", Remedy: keep,
 				Why:    model.Say("The module merges its own value in after the caller's (%s).", place),
 				Advice: model.Say("Pass the key by an input that the module merges last, such as %s.", model.Quote(cloud.TemplateTagInputs[0])),
@@ -133,7 +137,7 @@ func (c contest) judge(landing *flow.Landing) (model.Loss, bool) {
 	shared, isShared := sharedMap(c.won)
 	return model.Loss{
 		Severity: model.Warning,
-		Why:      model.Say("%s comes later in the merge, and sets the key too (%s).", model.Quote(shared.Name), place), Advice: reorder, Remedy: keep,
+		Why:      model.Say("%s sets the key too (%s), and that value comes later in the merge.", model.Quote(shared.Name), place), Advice: reorder, Remedy: keep,
 	}, isShared && (shared.At.Contains(c.won[0].At) || strings.HasPrefix(shared.Name, "var.")) && c.specificAgainst(shared)
 }
 
@@ -180,6 +184,13 @@ func (c contest) landsBeside(landing *flow.Landing) bool {
 	return slices.ContainsFunc(landing.Maps(), func(tags flow.TagMap) bool {
 		tag, has := tags.Tags.Entry(c.loser.Key)
 		return has == model.Yes && tag.Origin.Start() == c.lost[0].At
+	})
+}
+
+// namesCluster reports whether the losing value is the Name of a whole cluster, which few would want on each node.
+func (c contest) namesCluster(landing *flow.Landing) bool {
+	return c.loser.Key == "Name" && slices.ContainsFunc(landing.OfType(cloud.EKSCluster), func(cluster *model.Resource) bool {
+		return model.SameText(flow.Argument(cluster, "name"), c.loser.Value) == model.Yes
 	})
 }
 

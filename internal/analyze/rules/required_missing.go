@@ -145,7 +145,7 @@ func describeMissing(group Group) wording {
 		lacking := group.only(func(f Fault) bool { return f.Key == key })
 		demand := lacking[0].demand
 		if where := lacking.bearers(); !slices.Equal(where, group.bearers()) {
-			notes = append(notes, model.Say("%s is missing from %s only.", model.Quote(key), where))
+			notes = append(notes, model.Say("For %s, this is about %s only.", model.Quote(key), where))
 		}
 		if key != demand.Name {
 			notes = append(notes, model.Say("%s is this cloud's spelling of %s.", model.Quote(key), model.Quote(demand.Name)))
