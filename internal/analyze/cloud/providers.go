@@ -1,10 +1,16 @@
 package cloud
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
+
+// IsCloudProvider reports whether a provider is one whose resources hold cloud tags.
+func IsCloudProvider(name string) bool {
+	return slices.Contains([]string{"aws", "awscc", "azurerm", "azapi", "google", "google-beta"}, name)
+}
 
 // DefaultTagsArgument is the path to a provider's default tags or labels, from its schema.
 func DefaultTagsArgument(provider string) ([]string, bool) {

@@ -143,3 +143,38 @@ func TestOptionalFolderOfDataFiles(t *testing.T) {
   Home = pathexpand("~/teams")
 }`)}, terraform.Options{}), ". aws_sqs_queue.q: Home=? None=0 Some=1")
 }
+
+func TestTagsThatSourceSettles(t *testing.T) {
+	const around = plainProvider + `
+locals { parts = split("/", path.cwd) }
+data "aws_iam_role" "ci" { name = "builder" }
+data "aws_route53_zone" "site" { name = "example.com." }
+resource "aws_vpc" "bare" {}
+`
+	for tags, want := range map[string]string{
+		`{ A = join("/", slice(local.parts, index(local.parts, "stacks") + 1, length(local.parts))) }`:         "A=east/app",
+		`{ A = local.parts[length(local.parts) - 1], B = local.parts[2], C = join("-", local.parts) }`:         "A=app B=? C=?",
+		`{ A = regex("stacks/([a-z]+)", path.cwd)[0], B = can(regex("west", path.cwd)) }`:                      "A=east B=false",
+		`{ A = replace(path.cwd, "/.*stacks./", ""), B = replace(path.cwd, "/", "-") }`:                        "A=east/app B=?",
+		`{ A = data.aws_iam_role.ci.name, B = data.aws_iam_role.ci.arn, C = data.aws_route53_zone.site.name }`: "A=builder B=? C=?",
+		`merge(aws_vpc.bare.tags, map("A", "old", "B", element(list("style"), 0)))`:                            "A=old B=style",
+	} {
+		expectSurvey(t, open(tree{"stacks/east/app/main.tf": around + queue(tags)}, terraform.Options{}),
+			"stacks/east/app aws_vpc.bare:", "stacks/east/app aws_sqs_queue.q: "+want)
+	}
+}
+
+func TestAModuleWithOnlyHelperProvidersInheritsItsCloud(t *testing.T) {
+	const (
+		helm    = "provider \"helm\" {\n  debug = true\n}\n"
+		second  = "provider \"aws\" {\n  alias  = \"global\"\n  region = \"us-east-1\"\n}\n"
+		input   = "variable \"zone\" {}\n"
+		backend = "terraform {\n  backend \"s3\" {}\n}\n"
+	)
+	for around, want := range map[string]string{
+		helm: "A=1 ...", second + input: "A=1 ...",
+		second: "A=1", helm + backend: "A=1", helm + input + plainProvider: "A=1",
+	} {
+		expectSurvey(t, open(tree{"main.tf": around + queue("{ A = 1 }")}, terraform.Options{}), ". aws_sqs_queue.q: "+want)
+	}
+}

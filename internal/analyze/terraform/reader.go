@@ -31,6 +31,8 @@ type Reader struct {
 	environments  *environmentFinder
 	// wrapped is set when a Terragrunt unit deploys we know not what, so any module may get unseen inputs.
 	wrapped bool
+	// dependencyDepth counts the Terragrunt units that wait for an output of the one being read.
+	dependencyDepth int
 }
 
 // NewReader loads every module under dir, and the modules that they call elsewhere in the tree.

@@ -91,6 +91,9 @@ func (r *resourceInstance) sourceAttribute(name string) model.Value {
 	switch {
 	case r.block.Type == "resource" && name == "tags_all":
 		return flow.EffectiveTags(r.model())
+	case r.block.Type == "resource" && name == "tags" && r.args.Field(name).Kind == model.Null && providerType(r.resourceType()) == "aws":
+		// Whatever the provider adds goes in tags_all.
+		return model.MapValue(nil, nil)
 	case r.block.Type == "resource":
 		return configured(r.args.Field(name), &model.Ref{Resource: r.address, Attribute: name})
 	case name == "rendered" && slices.Contains(cloud.CloudInitSources, r.resourceType()):
@@ -101,6 +104,9 @@ func (r *resourceInstance) sourceAttribute(name string) model.Value {
 		if _, aliased := r.block.Body.Attributes["provider"]; aliased || len(r.block.Body.Attributes) == 0 {
 			return known(r.provider().settings.Field("region"))
 		}
+	case name == "name" && !strings.HasSuffix(r.args.Field(name).Text, "."):
+		// What is looked up by name has that name, though a DNS name may lose its final dot.
+		return known(r.args.Field(name))
 	}
 	return model.Value{}
 }

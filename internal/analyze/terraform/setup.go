@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/terragrunt"
@@ -37,17 +38,38 @@ func (r *Reader) setUp(root string, environment environment) setup {
 	reusable := looksReusable(module) && environment.name == ""
 	return setup{
 		module: module, dirs: []string{root}, injected: model.NullValue, reusable: reusable,
-		seesInputs: !reusable && !r.wrapped, seesProviders: module.DeclaresProvider() && !r.wrapped,
+		seesInputs: !reusable && !r.wrapped, seesProviders: !reusable && module.DeclaresProvider() && !r.wrapped,
 	}
 }
 
 func looksReusable(module *config.Module) bool {
-	return module != nil && !module.DeclaresProvider() && !module.HasBackend
+	return module != nil && !module.HasBackend && (!module.DeclaresProvider() || leavesCloudToCaller(module))
+}
+
+// leavesCloudToCaller reports whether a module's provider blocks are only helpers, such as one for Helm or for a second
+// region, beside a cloud's default configuration that it expects to inherit.
+func leavesCloudToCaller(module *config.Module) bool {
+	usesCloud := slices.ContainsFunc(module.Requirements, func(r config.Requirement) bool { return cloud.IsCloudProvider(r.Provider) }) ||
+		slices.ContainsFunc(module.Resources, func(key string) bool { return cloud.IsCloudProvider(providerType(key)) })
+	hasAlias, needsInput := false, false
+	for key, block := range module.Blocks {
+		switch {
+		case block.Type == "variable":
+			needsInput = needsInput || block.Body.Attributes["default"] == nil
+		case block.Type != "provider" || !cloud.IsCloudProvider(block.Labels[0]):
+		case key == "provider."+block.Labels[0]:
+			return false
+		default:
+			hasAlias = true
+		}
+	}
+	return usesCloud && (!hasAlias || needsInput)
 }
 
 func (r *Reader) setUpUnit(root string, environment environment) setup {
 	unit := terragrunt.Open(&r.store, root, environment.env)
 	source := unit.Source()
+	unit.Output = r.dependencyOutputs(environment.name)
 	dir, problem := source.Dir, model.Say("its Terragrunt source cannot be worked out; declare the environment variables that it needs in the policy")
 	name := model.Quote(withoutCredentials(source.Dir + source.Address))
 	if source.Address != "" {
@@ -70,7 +92,10 @@ func (r *Reader) setUpUnit(root string, environment environment) setup {
 	made := setup{dirs: slices.Compact([]string{deployed.Dir, root}), origin: source.At, injected: unit.Inputs(), holes: generated.Holes}
 	made.varFiles, made.seesInputs = unit.VarFiles()
 	made.module = config.NewModule(deployed.Dir, workingCopy(slices.Concat(deployed.Files, r.filesIn(root, config.IsSource)), generated))
-	made.seesProviders, made.skipped = generated.Complete, unit.Failures
+	made.seesInputs = made.seesInputs && !generated.SetsVariables
+	// A hook may copy in the provider that the module lacks.
+	made.seesProviders = generated.Complete && (made.module.DeclaresProvider() || !unit.PreparesFolder())
+	made.skipped = unit.Failures
 	return made
 }
 

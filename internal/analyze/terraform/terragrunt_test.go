@@ -99,6 +99,7 @@ func TestTerragruntSources(t *testing.T) {
 		"modules/queue/main.tf":  deployed,
 		"either/terragrunt.hcl":  `terraform { source = get_env("PINNED") == "yes" ? "git::https://example.com/m.git" : "../modules/queue" }`,
 		"remote/terragrunt.hcl":  "terraform { source = \"tfr:///acme/queue/aws?version=1.0.0\" }\ninputs = { tags = { A = get_env(\"STAGE\") } }",
+		"retired/terragrunt.hcl": "terraform { source = \"../modules/queue\" }\nexclude {\n  if = true\n  actions = [\"all\"]\n}",
 		"skipped/terragrunt.hcl": "terraform { source = \"../modules/queue\" }\nskip = true",
 	}
 	options := terraform.Options{
@@ -106,4 +107,39 @@ func TestTerragruntSources(t *testing.T) {
 		Environments: []policy.Environment{{Name: "prod", Roots: []string{"remote"}, Env: map[string]string{"STAGE": "p"}}},
 	}
 	expectSurvey(t, open(files, options), "either aws_sqs_queue.q:", "remote@prod aws_sqs_queue.q: A=p")
+}
+
+func TestDependencyOutputs(t *testing.T) {
+	const outputs = "output \"queue_tags\" {\n  value = aws_sqs_queue.q.tags\n}\noutput \"queue_name\" {\n  value = aws_sqs_queue.q.name\n}\n"
+	needs := func(other, settings, tags string) string {
+		return deploys + "dependency \"it\" {\n  config_path = \"../" + other + "\"\n" + settings + "\n}\ninputs = { tags = " + tags + " }"
+	}
+	expectSurvey(t, open(tree{
+		"modules/queue/main.tf":       deployed + outputs,
+		"live/prod/a/terragrunt.hcl":  deploys + `inputs = { tags = { Team = "maps" } }`,
+		"live/prod/b/terragrunt.hcl":  needs("a", "", `merge(dependency.it.outputs.queue_tags, { After = dependency.it.outputs.queue_name })`),
+		"live/prod/c/terragrunt.hcl":  needs("a", "skip_outputs = true", "dependency.it.outputs.queue_tags"),
+		"live/prod/r1/terragrunt.hcl": needs("r2", "", "dependency.it.outputs.queue_tags"),
+		"live/prod/r2/terragrunt.hcl": needs("r1", "", "dependency.it.outputs.queue_tags"),
+	}, terraform.Options{}),
+		"live/prod/a aws_sqs_queue.q: Team=maps", "live/prod/b aws_sqs_queue.q: After=? Team=maps", "live/prod/c aws_sqs_queue.q: ...",
+		"live/prod/r1 aws_sqs_queue.q: ...", "live/prod/r2 aws_sqs_queue.q: ...")
+}
+
+func TestWhatAUnitMayGetFromElsewhereIsUnknown(t *testing.T) {
+	within := func(block string) string {
+		return "terraform {\n  source = \"../../../modules/queue\"\n" + block + "\n}\n"
+	}
+	for name, test := range map[string]struct{ unit, want string }{
+		"a generated variable file": {deploys + "generate \"v\" {\n  path = \"site.auto.tfvars\"\n  contents = \"\"\n}", " ..."},
+		"a variable in env_vars":    {within("extra_arguments \"e\" {\n  env_vars = { TF_VAR_tags = \"{}\" }\n}"), " ..."},
+		"other env_vars":            {within("extra_arguments \"e\" {\n  env_vars = { AWS_PROFILE = \"ops\" }\n}"), ""},
+		"a provider from a hook":    {within("after_hook \"h\" {\n  commands = [\"init-from-module\"]\n}"), " ..."},
+		"a hook after the apply":    {within("after_hook \"h\" {\n  commands = [\"apply\"]\n}"), ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expectSurvey(t, open(tree{"live/prod/queue/terragrunt.hcl": test.unit, "modules/queue/main.tf": deployed}, terraform.Options{}),
+				"live/prod/queue aws_sqs_queue.q:"+test.want)
+		})
+	}
 }

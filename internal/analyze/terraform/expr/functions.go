@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
@@ -35,7 +36,9 @@ var builtins = map[string]builtin{
 	"join":          {2, -1, (*Evaluator).join},
 	"keys":          {1, 1, mapParts(func(element Element) model.Value { return element.Key })},
 	"length":        {1, 1, (*Evaluator).length},
+	"list":          {0, -1, func(_ *Evaluator, args []model.Value) model.Value { return model.ListValue(args, false) }},
 	"lookup":        {2, 3, (*Evaluator).lookup},
+	"map":           {0, -1, (*Evaluator).pairs},
 	"matchkeys":     {3, 3, (*Evaluator).matchKeys},
 	"range":         {1, 3, (*Evaluator).numberRange},
 	"issensitive":   {1, 1, (*Evaluator).isSensitive},
@@ -96,12 +99,7 @@ func (e *Evaluator) call(node *hclsyntax.FunctionCallExpr, scope Scope) model.Va
 		return args[0]
 	}
 	if fn, exists := pureFunctions[name]; exists {
-		result := e.callCty(name, fn, args)
-		if name == "format" && result.Kind == model.Unknown && len(args) > 0 && args[0].Kind == model.String {
-			result.Text, _, _ = strings.Cut(args[0].Text, "%")
-			result.NotNull = true
-		}
-		return resultOf(name, result, args)
+		return e.callPure(name, fn, args)
 	}
 	if name == "abspath" && len(args) == 1 {
 		return e.absolutePath(args[0], scope)
@@ -116,6 +114,19 @@ func (e *Evaluator) call(node *hclsyntax.FunctionCallExpr, scope Scope) model.Va
 		return e.callExtension(extender, name, args)
 	}
 	return e.callOnFiles(name, args, scope)
+}
+
+func (e *Evaluator) callPure(name string, fn function.Function, args []model.Value) model.Value {
+	spelt, searchesPath := spellPath(name, args)
+	result := e.callCty(name, fn, spelt)
+	switch {
+	case searchesPath:
+		result = withoutCheckout(result)
+	case name == "format" && result.Kind == model.Unknown && len(args) > 0 && args[0].Kind == model.String:
+		result.Text, _, _ = strings.Cut(args[0].Text, "%")
+		result.NotNull = true
+	}
+	return resultOf(name, result, args)
 }
 
 // try takes the first argument that surely works. One that only might could give way to any that follows.

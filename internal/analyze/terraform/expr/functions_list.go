@@ -124,6 +124,9 @@ func (e *Evaluator) position(args []model.Value) model.Value {
 		return e.undecided(args...)
 	}
 	for i, item := range args[0].Items() {
+		if item.Symbol == checkoutWord {
+			continue
+		}
 		switch e.equal(item, args[1]) {
 		case model.Yes:
 			return derived(model.IntValue(i), args...)

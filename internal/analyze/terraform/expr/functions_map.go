@@ -74,3 +74,12 @@ func (e *Evaluator) zipmap(args []model.Value) model.Value {
 	}
 	return model.Merge(layers...)
 }
+
+// pairs is the map function of Terraform before 0.15, whose arguments are keys and values in turn.
+func (e *Evaluator) pairs(args []model.Value) model.Value {
+	var keys, values []model.Value
+	for pair := range slices.Chunk(args, 2) {
+		keys, values = append(keys, pair[0]), append(values, pair[1:]...)
+	}
+	return e.zipmap([]model.Value{model.ListValue(keys, false), model.ListValue(values, false)})
+}

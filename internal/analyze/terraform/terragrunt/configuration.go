@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -65,14 +66,26 @@ func (c *configuration) setting(block *hclsyntax.Block, name string) model.Value
 	return model.NullValue
 }
 
-// bind evaluates a named value once. One that depends on itself is unknown.
-func (c *configuration) bind(name string, attribute *hclsyntax.Attribute) model.Value {
+// once works out a named value the first time. One that depends on itself is unknown.
+func (c *configuration) once(name string, compute func() model.Value) model.Value {
 	if _, exists := c.values[name]; !exists {
 		c.values[name] = model.Value{}
-		step := model.Step{Kind: model.Binding, Name: name, Block: name, At: expr.Range(attribute.SrcRange)}
-		c.values[name] = c.evaluate(attribute.Expr).Via(model.NewTrail(step))
+		c.values[name] = compute()
 	}
 	return c.values[name]
+}
+
+func (c *configuration) bind(name string, attribute *hclsyntax.Attribute) model.Value {
+	return c.once(name, func() model.Value {
+		step := model.Step{Kind: model.Binding, Name: name, Block: name, At: expr.Range(attribute.SrcRange)}
+		return c.evaluate(attribute.Expr).Via(model.NewTrail(step))
+	})
+}
+
+// entry is an argument as a part of a map.
+func (c *configuration) entry(prefix string, attribute *hclsyntax.Attribute) model.Entry {
+	origin := model.NewTrail(model.Step{Kind: model.MapEntry, Name: attribute.Name, At: expr.Range(attribute.SrcRange)})
+	return model.Entry{Key: attribute.Name, Value: c.bind(prefix+attribute.Name, attribute), Origin: origin}
 }
 
 func (c *configuration) attribute(name string) model.Value {
@@ -86,9 +99,8 @@ func (c *configuration) attribute(name string) model.Value {
 func (c *configuration) locals() model.Value {
 	var entries []model.Entry
 	for _, block := range c.blocks("locals") {
-		for name, attribute := range block.Body.Attributes {
-			origin := model.NewTrail(model.Step{Kind: model.MapEntry, Name: name, At: expr.Range(attribute.SrcRange)})
-			entries = append(entries, model.Entry{Key: name, Value: c.bind("local."+name, attribute), Origin: origin})
+		for _, attribute := range block.Body.Attributes {
+			entries = append(entries, c.entry("local.", attribute))
 		}
 	}
 	return model.MapValue(entries, nil)
@@ -112,6 +124,10 @@ func (c *configuration) Root(name string) model.Value {
 	switch name {
 	case "local":
 		return model.ObjectValue(fields(c.local))
+	case "dependency":
+		return model.ObjectValue(fields(func(label string) model.Value {
+			return c.once("dependency."+label, func() model.Value { return c.dependency(label) })
+		}))
 	case "include":
 		return model.ObjectValue(fields(func(name string) model.Value {
 			for _, included := range c.includes() {
@@ -125,6 +141,27 @@ func (c *configuration) Root(name string) model.Value {
 			}
 			return model.Value{}
 		}))
+	}
+	return model.Value{}
+}
+
+// dependency gives the outputs of the unit that a dependency block names.
+func (c *configuration) dependency(label string) model.Value {
+	layers, _ := cmp.Or(c.child, c).layers()
+	for _, layer := range slices.Backward(layers) {
+		for _, block := range layer.blocks("dependency") {
+			if !slices.Equal(block.Labels, []string{label}) {
+				continue
+			}
+			folder := layer.setting(block, "config_path")
+			dir, inside := inTree(c.workingDir(), folder.Text)
+			isMocked := layer.setting(block, "skip_outputs").Truth() != model.No || layer.setting(block, "enabled").Kind != model.Null
+			if c.Output == nil || folder.Kind != model.String || !inside || isMocked {
+				return model.Value{}
+			}
+			outputs := model.ObjectValue(fields(func(name string) model.Value { return c.Output(dir, name) }))
+			return model.MapValue([]model.Entry{{Key: "outputs", Value: outputs}}, model.AnyKey)
+		}
 	}
 	return model.Value{}
 }

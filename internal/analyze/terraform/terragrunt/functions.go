@@ -200,9 +200,8 @@ func (c *configuration) readVariables(name model.Value) (model.Value, model.Answ
 	}
 	variables := c.configuration(file, nil)
 	var entries []model.Entry
-	for name, attribute := range variables.file.Body.Attributes {
-		origin := model.NewTrail(model.Step{Kind: model.MapEntry, Name: name, At: expr.Range(attribute.SrcRange)})
-		entries = append(entries, model.Entry{Key: name, Value: variables.bind("var."+name, attribute), Origin: origin})
+	for _, attribute := range variables.file.Body.Attributes {
+		entries = append(entries, variables.entry("var.", attribute))
 	}
 	if slices.ContainsFunc(c.Failures, func(failure model.Skip) bool { return failure.At.File == file }) {
 		return model.Value{}, model.Maybe

@@ -30,6 +30,8 @@ type Generated struct {
 	Holes map[string]model.Value
 	// Complete is false when something was generated that could not be read, which might be a provider.
 	Complete bool
+	// SetsVariables is set when a variable file is generated.
+	SetsVariables bool
 }
 
 // GeneratedFile is one generated file. Yields is set if a file of the same name is kept in its place.
@@ -57,6 +59,7 @@ func (u *Unit) Generate() Generated {
 		owner := blocks[label]
 		name, disabled := owner.setting(owner.block, "path"), owner.setting(owner.block, "disable").Truth()
 		contents := owner.block.Body.Attributes["contents"]
+		generated.SetsVariables = generated.SetsVariables || disabled != model.Yes && config.IsVarFile(name.Text)
 		if disabled == model.Yes || contents == nil || name.Kind == model.String && (!config.IsSource(name.Text) || path.Dir(name.Text) != ".") {
 			continue
 		}

@@ -1,5 +1,5 @@
 // Package terragrunt works out what Terragrunt would give Terraform: the module, its inputs and the generated files.
-// Dependency outputs, commands and whatever else needs a run are unknown.
+// Commands and whatever else needs a run are unknown.
 package terragrunt
 
 import (
@@ -29,6 +29,8 @@ type Files interface {
 type Unit struct {
 	// Failures are the files that were needed and do not parse.
 	Failures []model.Skip
+	// Output, if set, gives an output of the unit in a folder.
+	Output func(dir, name string) model.Value
 
 	dir       string
 	files     Files
@@ -57,10 +59,49 @@ func (u *Unit) Includes() []string {
 }
 
 // Skipped reports whether Terragrunt is told to pass the unit over.
-func (u *Unit) Skipped() bool { return u.own.attribute("skip").Truth() == model.Yes }
+func (u *Unit) Skipped() bool {
+	return u.own.attribute("skip").Truth() == model.Yes || slices.ContainsFunc(u.own.blocks("exclude"), func(block *hclsyntax.Block) bool {
+		stopsApply := func(action model.Value) bool { return action.Text == "apply" || strings.HasPrefix(action.Text, "all") }
+		return u.own.setting(block, "if").Truth() == model.Yes && slices.ContainsFunc(u.own.setting(block, "actions").Items(), stopsApply)
+	})
+}
+
+// PreparesFolder reports whether a hook runs before Terraform does.
+func (u *Unit) PreparesFolder() bool {
+	layers, _ := u.own.layers()
+	return slices.ContainsFunc(layers, func(layer *configuration) bool {
+		return len(layer.blocks("terraform", "before_hook")) > 0 || slices.ContainsFunc(layer.blocks("terraform", "after_hook"), func(hook *hclsyntax.Block) bool {
+			return slices.ContainsFunc(layer.setting(hook, "commands").Items(), func(command model.Value) bool { return command.Text == "init-from-module" })
+		})
+	})
+}
 
 // Inputs is the map that Terraform gets as environment variables.
-func (u *Unit) Inputs() model.Value { return scrub(u.own.inputs(), maxValueDepth) }
+func (u *Unit) Inputs() model.Value {
+	inputs := u.own.inputs()
+	layers, _ := u.own.layers()
+	for _, layer := range layers {
+		for _, extra := range layer.blocks("terraform", "extra_arguments") {
+			inputs = model.Merge(inputs, variablesIn(layer.setting(extra, "env_vars")))
+		}
+	}
+	return scrub(inputs, maxValueDepth)
+}
+
+// variablesIn is the map of variables that some environment variables set. Their values are left unknown, since they
+// hold only for some commands.
+func variablesIn(env model.Value) model.Value {
+	if env.IsOpen() {
+		return model.Value{}
+	}
+	var entries []model.Entry
+	for _, entry := range env.Entries() {
+		if name, isVariable := strings.CutPrefix(entry.Key, "TF_VAR_"); isVariable {
+			entries = append(entries, model.Entry{Key: name})
+		}
+	}
+	return model.MapValue(entries, nil)
+}
 
 // Source is what the unit's terraform block names.
 type Source struct {
