@@ -22,11 +22,7 @@ type Holding struct {
 
 // OwnHolding is a resource's effective tags.
 func OwnHolding(resource *model.Resource) Holding {
-	tagging, _ := cloud.TaggingOf(resource.Type)
-	if resource.Type == cloud.ScalingGroup {
-		tagging.Path = []string{"tag"}
-	}
-	return Holding{Path: tagging.Path, Own: true, Read: func(state State) (model.Value, *model.Resource) { return state.Tags, state.Resource }}
+	return Holding{Path: tagsPath(resource), Own: true, Read: func(state State) (model.Value, *model.Resource) { return state.Tags, state.Resource }}
 }
 
 // ArgumentHolding is the map that an argument gives. A list is read as keys with no values.
@@ -42,7 +38,11 @@ func mapAt(args model.Value, path []string) model.Value {
 	}
 	layers := make([]model.Value, len(blocks))
 	for i, block := range blocks {
-		layers[i] = asTags(keysOfList(block.Field(path[len(path)-1])))
+		if given := block.Field(path[len(path)-1]); given.Kind == model.List {
+			layers[i] = namesAsKeys(given)
+		} else {
+			layers[i] = asTags(given)
+		}
 	}
 	joined := model.Merge(layers...)
 	entries := joined.Entries()
@@ -54,25 +54,6 @@ func mapAt(args model.Value, path []string) model.Value {
 		}
 	}
 	return joined.Remade(entries, joined.Openness())
-}
-
-func keysOfList(value model.Value) model.Value {
-	if value.Kind != model.List {
-		return value
-	}
-	var entries []model.Entry
-	var open []string
-	if value.IsOpen() {
-		open = model.AnyKey
-	}
-	for _, item := range value.Items() {
-		if item.IsScalar() && !item.Sensitive {
-			entries = append(entries, model.Entry{Key: item.Text, Value: model.StringValue(""), Origin: item.Trail})
-		} else {
-			open = model.AnyKey
-		}
-	}
-	return model.MapValue(entries, open)
 }
 
 func (p Pair) launchedHolding(turn int, thing string) Holding {

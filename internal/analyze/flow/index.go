@@ -56,24 +56,17 @@ func (x Index) Linked(from *model.Resource, link cloud.Link) *model.Resource {
 	return x.Named(Argument(from, link.Path), link.Type, link.Attribute)
 }
 
-// SingleTags is the map that resources such as aws_ec2_tag put on one thing. IsOn judges the value that names theirs.
-func (x Index) SingleTags(resourceType string, isOn func(target model.Value) model.Answer) model.Value {
-	var layers []model.Value
-	for _, single := range x.byType[resourceType] {
-		target := Argument(single, "resource_id")
-		if target.Kind == model.Null {
-			target = Argument(single, "resource_arn")
-		}
-		key := Argument(single, "key")
-		switch on := isOn(target); {
-		case on == model.No:
-		case key.Sensitive:
-			layers = append(layers, model.Value{})
-		case on == model.Maybe, !key.IsScalar():
-			layers = append(layers, model.MapValue(nil, []string{key.Text}))
-		default:
-			layers = append(layers, model.MapValue([]model.Entry{{Key: key.Text, Value: Argument(single, "value"), Origin: key.Trail}}, nil))
-		}
+// identifies reports whether a value surely is a reference to the resource, or the text of one of its attributes.
+func identifies(given model.Value, resource *model.Resource, attribute string) bool {
+	if given.Ref != nil && given.Ref.Resource == resource.Address {
+		return true
 	}
-	return model.Merge(layers...)
+	if given.Kind != model.String || given.Text == "" || given.Ref != nil && resource.Args.Kind != model.Unknown {
+		return false
+	}
+	own := resource.Args.Field(attribute)
+	if !own.IsScalar() && resource.Plan != nil {
+		own = resource.Plan.After.Field(attribute)
+	}
+	return own.Kind == model.String && own.Text == given.Text
 }

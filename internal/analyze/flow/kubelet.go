@@ -11,7 +11,7 @@ import (
 func kubeletMaps(resource *model.Resource) []TagMap {
 	var maps []TagMap
 	for _, argument := range cloud.StartupScripts(resource.Type) {
-		labels := withPlan(resource, func(args model.Value) model.Value { return flaggedLabels(readScript(args.Field(argument))) })
+		labels := flaggedIn(resource, argument, nodeLabelsFlag)
 		if labels.Len() > 0 {
 			maps = append(maps, TagMap{
 				Resource: resource, Kind: cloud.KubernetesLabels, Limits: []*cloud.Limit{cloud.LabelSyntax, cloud.KubeletLabels},
@@ -22,9 +22,30 @@ func kubeletMaps(resource *model.Resource) []TagMap {
 	return maps
 }
 
+// Registration gives the labels and the taints that user data has nodes register with. A taint's value is
+// "value:Effect".
+func Registration(settings *model.Resource) (labels, taints model.Value) {
+	labels, taints = noTags, noTags
+	for _, argument := range cloud.StartupScripts(settings.Type) {
+		if Argument(settings, argument).Kind != model.Null {
+			labels, taints = flaggedIn(settings, argument, nodeLabelsFlag), flaggedIn(settings, argument, taintsFlag)
+		}
+	}
+	entries := taints.Entries()
+	for i, taint := range entries {
+		if key, effect, hasNoValue := strings.Cut(taint.Key, ":"); hasNoValue {
+			entries[i].Key, entries[i].Value = key, model.StringValue(":"+effect)
+		}
+	}
+	return labels, model.MapValue(entries, taints.Openness())
+}
+
+// flagValue captures a flag's value as far as a shell or YAML surely takes it to go.
+const flagValue = `(?:=| +)\\?["']?([^\s"'\\;&|<>\])]*)`
+
 var (
-	// nodeLabelsFlag captures the flag's value as far as a shell or YAML surely takes it to go.
-	nodeLabelsFlag = regexp.MustCompile(`--node-labels(?:=| +)\\?["']?([^\s"'\\;&|<>\])]*)`)
+	nodeLabelsFlag = regexp.MustCompile(`--node-labels` + flagValue)
+	taintsFlag     = regexp.MustCompile(`--register-with-taints` + flagValue)
 	// notRun matches the start of a line that only speaks of the flag.
 	notRun = regexp.MustCompile(`(^|\s)#|\b(sed|grep|awk) `)
 )
@@ -32,8 +53,10 @@ var (
 // substitutions start the text that a shell or another template engine fills in.
 const substitutions = "$`{%"
 
-// flaggedLabels is the map of labels that a script gives the kubelet by --node-labels.
-func flaggedLabels(from script) model.Value { return flagged(from, nodeLabelsFlag) }
+// flaggedIn is the map that the script in one of a resource's arguments gives the kubelet by a flag.
+func flaggedIn(resource *model.Resource, argument string, flag *regexp.Regexp) model.Value {
+	return withPlan(resource, func(args model.Value) model.Value { return flagged(readScript(args.Field(argument)), flag) })
+}
 
 func flagged(from script, flag *regexp.Regexp) model.Value {
 	var entries []model.Entry

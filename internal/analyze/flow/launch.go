@@ -35,6 +35,8 @@ type Declared struct {
 	From []string
 	// NodeLabel is set for a Kubernetes label, which is seldom meant to be a cloud tag too.
 	NodeLabel bool
+	// Specified is set when By is a launch template that has the tag in its specification for instances.
+	Specified bool
 }
 
 // Things lists the kinds of thing that are launched, the one that matters most first.
@@ -97,6 +99,12 @@ func (t *launchTracer) launchesOf(resource *model.Resource) []*Launch {
 				found = append(found, t.launch(resource, from))
 			}
 		}
+		if resource.Type == cloud.ScalingGroup {
+			// An override's template takes the place of the group's, which is the first.
+			for _, override := range found[1:] {
+				override.declareSpecified(found[0].Template)
+			}
+		}
 	}
 	for _, route := range cloud.RoutesOf(resource.Type) {
 		found = append(found, t.follow(route, resource)...)
@@ -118,31 +126,38 @@ func (t *launchTracer) launch(launcher *model.Resource, from link) *Launch {
 		launch.Tags[thing] = from.tags(thing)
 	}
 	launch.declare(OwnTags(launcher), Declared{By: launcher})
-	var layers []model.Value
+	var singles []model.Value
 	for _, single := range t.byType[cloud.GroupTag] {
-		tags := PropagatedTags(single)
-		switch tagsGroupOf(single, launcher) {
-		case model.Yes:
+		tags, isOnGroup := PropagatedTags(single), tagsGroupOf(single, launcher)
+		singles = append(singles, onlyIf(isOnGroup, tags))
+		if isOnGroup == model.Yes {
 			launch.declare(tags, Declared{By: single})
-			layers = append(layers, tags)
-		case model.Maybe:
-			layers = append(layers, model.Either(tags, noTags))
-		case model.No:
 		}
 	}
 	if launcher.Type == cloud.ScalingGroup {
-		launch.Tags[cloud.Instance] = model.Merge(slices.Concat([]model.Value{launch.Tags[cloud.Instance], PropagatedTags(launcher)}, layers)...)
+		launch.Tags[cloud.Instance] = model.Merge(slices.Concat([]model.Value{launch.Tags[cloud.Instance], PropagatedTags(launcher)}, singles)...)
 	}
 	if from.template != nil {
 		launch.declare(OwnTags(from.template), Declared{By: from.template})
 	}
 	launch.declare(asTags(launcher.Provider.DefaultTags), Declared{})
+	if launch.Tags[cloud.Volume].Len() == 0 {
+		launch.declareSpecified(from.template)
+	}
 	return launch
+}
+
+// declareSpecified adds the keys that a template of the repository's own gives its instances.
+func (l *Launch) declareSpecified(template *model.Resource) {
+	if template != nil && template.Header.Line > 0 && !model.IsRemote(template.At.File) {
+		l.declare(SpecifiedTags(template, cloud.Instance), Declared{By: template, Specified: true})
+	}
 }
 
 // declare adds the keys that are new, each like the pattern. A cloud tag takes the place of a node label.
 func (l *Launch) declare(tags model.Value, like Declared) {
-	for _, like.Entry = range tags.Entries() {
+	for _, tag := range tags.Entries() {
+		like.Entry = tag
 		switch i := slices.IndexFunc(l.Declared, func(earlier Declared) bool { return earlier.Key == like.Key }); {
 		case i < 0:
 			l.Declared = append(l.Declared, like)
@@ -156,83 +171,9 @@ func (l *Launch) declare(tags model.Value, like Declared) {
 func (l link) tags(thing string) model.Value {
 	switch {
 	case l.unknown:
-		return asTags(model.Value{})
+		return unknownTags
 	case l.template == nil:
 		return noTags
 	}
 	return SpecifiedTags(l.template, thing)
-}
-
-// SpecifiedTags is the map that a launch template gives one kind of thing.
-func SpecifiedTags(template *model.Resource, thing string) model.Value {
-	return withPlan(template, func(args model.Value) model.Value { return specifiedTags(args, thing) })
-}
-
-// PropagatedTags is the map that a scaling group, or a single tag on one, passes to instances.
-func PropagatedTags(group *model.Resource) model.Value {
-	return withPlan(group, func(args model.Value) model.Value { return groupTags(args, true) })
-}
-
-// GroupTags is the map on a scaling group, or on the one that EKS makes for a node group, as far as it is declared.
-func (x Index) GroupTags(launcher *model.Resource) model.Value {
-	var layers []model.Value
-	if launcher.Type == cloud.ScalingGroup {
-		layers = append(layers, OwnTags(launcher))
-	}
-	for _, single := range x.byType[cloud.GroupTag] {
-		tags := withPlan(single, func(args model.Value) model.Value { return groupTags(args, false) })
-		switch tagsGroupOf(single, launcher) {
-		case model.Yes:
-			layers = append(layers, tags)
-		case model.Maybe:
-			layers = append(layers, model.Either(tags, noTags))
-		case model.No:
-		}
-	}
-	return model.Merge(layers...)
-}
-
-func specifiedTags(template model.Value, thing string) model.Value {
-	specifications, open := template.Blocks("tag_specifications")
-	var layers []model.Value
-	if open {
-		layers = append(layers, model.Value{})
-	}
-	for _, specification := range specifications {
-		tags := asTags(specification.Field("tags"))
-		switch resourceType := specification.Field("resource_type"); {
-		case resourceType.Kind == model.Unknown:
-			layers = append(layers, model.Either(tags, asTags(model.NullValue)))
-		case resourceType.Text == thing:
-			layers = append(layers, tags)
-		}
-	}
-	return model.Merge(layers...)
-}
-
-// groupTags makes a map of a scaling group's tag blocks, and of the list that providers before 5.0 also took.
-func groupTags(group model.Value, onlyPropagated bool) model.Value {
-	blocks, open := group.Blocks("tag")
-	listed, listOpen := group.Blocks("tags")
-	var entries []model.Entry
-	var further []string
-	if open || listOpen {
-		further = append(further, "")
-	}
-	for _, block := range slices.Concat(blocks, listed) {
-		key, included := block.Field("key"), model.Yes
-		if onlyPropagated {
-			included = block.Field("propagate_at_launch").Truth()
-		}
-		switch {
-		case included == model.No:
-		case key.Sensitive:
-			further = append(further, "")
-		case included == model.Maybe, !key.IsScalar():
-			further = append(further, key.Text)
-		default:
-			entries = append(entries, model.Entry{Key: key.Text, Value: block.Field("value"), Origin: key.Trail})
-		}
-	}
-	return asTags(model.MapValue(entries, further))
 }

@@ -41,9 +41,13 @@ func NewLineage(base, head *model.Deployment) Lineage {
 // moved follows a chain of moves. Each is made once, since one may lead into its own source.
 func moved(address string, moves []model.Move) string {
 	var made []int
-	for i := 0; i < len(moves); i++ {
-		if next, applies := moves[i].Apply(address); applies && !slices.Contains(made, i) {
-			address, made, i = next, append(made, i), -1
+	for moving := true; moving; {
+		moving = false
+		for i, move := range moves {
+			if next, applies := move.Apply(address); applies && !slices.Contains(made, i) {
+				address, made, moving = next, append(made, i), true
+				break
+			}
 		}
 	}
 	return address

@@ -57,19 +57,6 @@ func (t *launchTracer) linksIn(args model.Value) []link {
 	return links
 }
 
-func descend(args model.Value, path []string) (found []model.Value, open bool) {
-	found = []model.Value{args}
-	for _, name := range path {
-		var inner []model.Value
-		for _, outer := range found {
-			blocks, more := outer.Blocks(name)
-			inner, open = append(inner, blocks...), open || more
-		}
-		found = inner
-	}
-	return found, open
-}
-
 func (t *launchTracer) resolve(specification model.Value) link {
 	for _, attribute := range []string{"id", "name"} {
 		for _, argument := range []string{attribute, "launch_template_" + attribute} {
@@ -82,40 +69,6 @@ func (t *launchTracer) resolve(specification model.Value) link {
 		}
 	}
 	return link{unknown: true}
-}
-
-// identifies reports whether a value surely is a reference to the resource, or the text of one of its attributes.
-func identifies(given model.Value, resource *model.Resource, attribute string) bool {
-	if given.Ref != nil && given.Ref.Resource == resource.Address {
-		return true
-	}
-	if given.Kind != model.String || given.Text == "" || given.Ref != nil && resource.Args.Kind != model.Unknown {
-		return false
-	}
-	own := resource.Args.Field(attribute)
-	if !own.IsScalar() && resource.Plan != nil {
-		own = resource.Plan.After.Field(attribute)
-	}
-	return own.Kind == model.String && own.Text == given.Text
-}
-
-// tagsGroupOf says whether a single-tag resource is on the scaling group of a launcher.
-func tagsGroupOf(single, launcher *model.Resource) model.Answer {
-	const argument = "autoscaling_group_name"
-	if launcher.Type == cloud.Fleet || launcher.Type == cloud.SpotFleet {
-		return model.No
-	}
-	target := single.Args.Field(argument)
-	if target.Ref == nil && single.Plan != nil && target.Kind == model.Unknown {
-		target = single.Plan.After.Field(argument)
-	}
-	switch {
-	case identifies(target, launcher, "name"):
-		return model.Yes
-	case target.Ref != nil:
-		return model.No
-	}
-	return model.Maybe
 }
 
 const maxArgumentDepth = 6

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
@@ -18,66 +16,23 @@ type Manifest struct {
 	Body     model.Value
 }
 
+var manifestHolders = []struct{ resourceType, argument string }{{"kubernetes_manifest", "manifest"}, {"kubectl_manifest", "yaml_body"}}
+
 // Manifests lists the objects of one kind, or with no kind, of any.
 func (x Index) Manifests(kind string) []Manifest {
 	var manifests []Manifest
-	for _, holder := range [][2]string{{"kubernetes_manifest", "manifest"}, {"kubectl_manifest", "yaml_body"}} {
-		for _, resource := range x.byType[holder[0]] {
-			written := Argument(resource, holder[1])
+	for _, holder := range manifestHolders {
+		for _, resource := range x.byType[holder.resourceType] {
+			written := Argument(resource, holder.argument)
 			if text := written.Decoded(); text.Kind != model.Map && !strings.Contains(text.Outline(), kind) {
 				continue
 			}
 			if body := Document(written); kind == "" || body.Field("kind").Text == kind {
-				manifests = append(manifests, Manifest{resource, holder[1], body})
+				manifests = append(manifests, Manifest{resource, holder.argument, body})
 			}
 		}
 	}
 	return manifests
-}
-
-// gapWord stands for unknown text while YAML is parsed.
-const gapWord = "tagtrace-unknown-text"
-
-// Document reads a value that is a map, or YAML that is known at least in part. What cannot be read is Unknown.
-func Document(written model.Value) model.Value {
-	text := written.Decoded()
-	if text.Kind == model.Map {
-		return text
-	}
-	var document yaml.Node
-	if yaml.Unmarshal([]byte(strings.ReplaceAll(text.Outline(), model.Gap, gapWord)), &document) != nil || len(document.Content) == 0 {
-		return model.Value{}
-	}
-	body := fromYAML(document.Content[0]).Via(written.Trail)
-	body.Sensitive = written.Sensitive
-	return body
-}
-
-func fromYAML(node *yaml.Node) model.Value {
-	switch {
-	case node.Kind == yaml.MappingNode:
-		var entries []model.Entry
-		var open []string
-		for pair := range slices.Chunk(node.Content, 2) {
-			if key := fromYAML(pair[0]); key.IsScalar() && key.Text != "<<" {
-				entries = append(entries, model.Entry{Key: key.Text, Value: fromYAML(pair[1])})
-			} else {
-				open = model.AnyKey
-			}
-		}
-		return model.MapValue(entries, open)
-	case node.Kind == yaml.SequenceNode:
-		items := make([]model.Value, len(node.Content))
-		for i, item := range node.Content {
-			items[i] = fromYAML(item)
-		}
-		return model.ListValue(items, false)
-	case node.Kind != yaml.ScalarNode, strings.Contains(node.Value, gapWord):
-		return model.Value{}
-	case node.Tag == "!!null":
-		return model.NullValue
-	}
-	return model.StringValue(node.Value)
 }
 
 // NodeClassKind is the object that tells Karpenter how to launch nodes.
@@ -98,4 +53,37 @@ func (t *launchTracer) nodeClassLaunches() []*Launch {
 		found = append(found, launch)
 	}
 	return found
+}
+
+// manifestMaps lists the labels in a Kubernetes object, and the cloud tags of a Karpenter node class.
+func (l *Landing) manifestMaps(manifest Manifest) []TagMap {
+	var maps []TagMap
+	add := func(path string, kind cloud.MapKind, limits ...*cloud.Limit) {
+		if tags := asTags(manifest.Body.At(strings.Split(path, ".")...)); tags.Len() > 0 {
+			maps = append(maps, TagMap{
+				Resource: manifest.Resource, Kind: kind, Limits: limits, Name: path, Path: []string{manifest.Argument}, Written: tags, Tags: tags,
+			})
+		}
+	}
+	add("metadata.labels", cloud.KubernetesLabels, cloud.LabelSyntax)
+	const templateLabels = "spec.template.metadata.labels"
+	group, version, _ := strings.Cut(manifest.Body.Field("apiVersion").Text, "/")
+	switch kind := manifest.Body.Field("kind").Text; {
+	case kind == NodeClassKind:
+		add("spec.tags", cloud.CloudTags, slices.Insert(cloud.LimitsOf("aws_instance"), 0, cloud.NodeClassTags)...)
+	case group == "karpenter.sh" && kind == "NodePool":
+		limits := []*cloud.Limit{cloud.LabelSyntax, cloud.KarpenterLabels}
+		if version == "v1beta1" || slices.ContainsFunc(l.OfType("helm_release"), installsOldKarpenter) {
+			limits = append(limits, cloud.OldKarpenterLabels)
+		}
+		add(templateLabels, cloud.KubernetesLabels, limits...)
+	case group == "apps", group == "batch":
+		add(templateLabels, cloud.KubernetesLabels, cloud.LabelSyntax)
+	}
+	return maps
+}
+
+func installsOldKarpenter(release *model.Resource) bool {
+	version := Argument(release, "version")
+	return strings.HasSuffix(Argument(release, "chart").Text, "karpenter") && version.IsScalar() && cloud.IsOldKarpenter(version.Text)
 }

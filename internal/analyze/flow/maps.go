@@ -63,11 +63,9 @@ func (l *Landing) ownMap(tagged Tagged) TagMap {
 	tagging, isMap := cloud.TaggingOf(tagged.Type)
 	own := TagMap{
 		Resource: tagged.Resource, Limits: cloud.LimitsOf(tagged.Type),
-		Path: tagging.Path, Keyed: isMap && !tagging.Pairs, Written: tagged.Own, Tags: tagged.Effective,
+		Path: tagsPath(tagged.Resource), Keyed: isMap && !tagging.Pairs, Written: tagged.Own, Tags: tagged.Effective,
 	}
 	switch tagged.Type {
-	case cloud.ScalingGroup:
-		own.Path = []string{"tag"}
 	case "aws_instance":
 		if l.readsTagsFromMetadata(tagged.Resource) {
 			own.Limits = append(own.Limits, cloud.MetadataTags)
@@ -158,7 +156,8 @@ func mapsAt(resource *model.Resource, place cloud.Place) []TagMap {
 		if place.Kind == cloud.NetworkTagList {
 			tags = namesAsKeys(at.Value)
 		}
-		if tags.Len() > 0 {
+		// A map with no known key may still have one that was meant as text.
+		if tags.Len() > 0 || at.Kind == model.Map && tags.IsOpen() {
 			maps = append(maps, TagMap{
 				Resource: resource, Kind: place.Kind, Limits: place.Limits, Name: strings.Join(at.path, "."),
 				Path: at.path, Keyed: at.placed && !place.InSet && place.Kind != cloud.NetworkTagList, Written: tags, Tags: tags,
@@ -168,25 +167,10 @@ func mapsAt(resource *model.Resource, place cloud.Place) []TagMap {
 	return maps
 }
 
-// namesAsKeys makes a map of a list, so that its items can be judged as keys are.
-func namesAsKeys(list model.Value) model.Value {
-	var entries []model.Entry
-	for _, item := range list.Items() {
-		if item.IsScalar() && !item.Sensitive {
-			entries = append(entries, model.Entry{Key: item.Text, Value: model.StringValue(""), Origin: item.Trail})
-		}
-	}
-	return model.MapValue(entries, nil).Via(list.Trail)
-}
-
 func (l *Landing) singleTagMap(single *model.Resource) TagMap {
-	tags, path := withPlan(single, func(args model.Value) model.Value { return groupTags(args, false) }), []string{"tag"}
-	if single.Type != cloud.GroupTag {
-		var entries []model.Entry
-		if key := Argument(single, "key"); key.IsScalar() && !key.Sensitive {
-			entries = append(entries, model.Entry{Key: key.Text, Value: Argument(single, "value"), Origin: key.Trail})
-		}
-		tags, path = asTags(model.MapValue(entries, nil)), []string{"value"}
+	tags, path := singleTag(single), []string{"value"}
+	if single.Type == cloud.GroupTag {
+		tags, path = blockTags(single), []string{"tag"}
 	}
 	limits := cloud.LimitsOf(single.Type)
 	if owner := l.OwnerOf(single); owner != nil && owner.Type == "aws_instance" && l.readsTagsFromMetadata(owner) {

@@ -124,3 +124,25 @@ func Every(resource *model.Resource, dotted string) (values []model.Value, open 
 	}
 	return values, open
 }
+
+// withPlan reads something from a resource's source, and fills in from its plan what source cannot know.
+func withPlan(resource *model.Resource, read func(args model.Value) model.Value) model.Value {
+	value := read(resource.Args)
+	if resource.Plan != nil {
+		value = model.Fill(value, read(resource.Plan.After))
+	}
+	return value
+}
+
+func descend(args model.Value, path []string) (found []model.Value, open bool) {
+	found = []model.Value{args}
+	for _, name := range path {
+		var inner []model.Value
+		for _, outer := range found {
+			blocks, more := outer.Blocks(name)
+			inner, open = append(inner, blocks...), open || more
+		}
+		found = inner
+	}
+	return found, open
+}

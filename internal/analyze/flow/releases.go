@@ -4,7 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
@@ -49,31 +48,4 @@ func (r Release) Value(dotted string) model.Value {
 		}
 	}
 	return found
-}
-
-// LaunchSettings is the launch template or launch configuration that a launch starts instances from, or nil.
-func (x Index) LaunchSettings(launch *Launch) *model.Resource {
-	if launch.Template != nil {
-		return launch.Template
-	}
-	return x.Named(Argument(launch.Launcher, "launch_configuration"), "aws_launch_configuration", "name")
-}
-
-// ClusterOf names the Kubernetes cluster that a launch's instances surely join, or is empty.
-func (x Index) ClusterOf(launch *Launch) string {
-	name := Argument(launch.Launcher, "cluster_name")
-	if cluster := x.Referred(name); cluster != nil && !name.IsScalar() {
-		name = Argument(cluster, "name")
-	}
-	if name.IsScalar() && !name.Sensitive {
-		return name.Text
-	}
-	for _, tags := range []model.Value{x.GroupTags(launch.Launcher), launch.Tags[cloud.Instance]} {
-		for _, tag := range tags.Entries() {
-			if cluster, isClusters := strings.CutPrefix(tag.Key, cloud.ClusterPrefix); isClusters {
-				return cluster
-			}
-		}
-	}
-	return ""
 }

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -17,8 +16,6 @@ type routed struct {
 	linked *model.Resource
 }
 
-var noTags = asTags(model.NullValue)
-
 // follow traces the launches that one row gives a resource.
 func (t *launchTracer) follow(route *cloud.Route, launcher *model.Resource) []*Launch {
 	var found []*Launch
@@ -28,7 +25,7 @@ func (t *launchTracer) follow(route *cloud.Route, launcher *model.Resource) []*L
 		}
 		r := routed{launchTracer: t, site: at, launch: &Launch{Launcher: launcher, Route: route}}
 		if link := route.Link; link.Path != "" {
-			r.linked = t.Named(at.read(link.Path), link.Type, link.Attribute)
+			r.linked = t.Named(withoutRevision(at.read(link.Path)), link.Type, link.Attribute)
 		}
 		var layers []model.Value
 		for _, carrier := range route.Carriers {
@@ -42,6 +39,14 @@ func (t *launchTracer) follow(route *cloud.Route, launcher *model.Resource) []*L
 	return found
 }
 
+// withoutRevision is the reference in text such as "${definition.family}:${definition.revision}", or else the value.
+func withoutRevision(given model.Value) model.Value {
+	if pieces := given.Pieces(); len(pieces) > 1 && pieces[0].Ref != nil && pieces[1].Text == ":" {
+		return pieces[0]
+	}
+	return given
+}
+
 // carried is the map that a carrier brings, as things stand.
 func (r routed) carried(carrier cloud.Carrier) model.Value {
 	works := model.Yes
@@ -51,26 +56,19 @@ func (r routed) carried(carrier cloud.Carrier) model.Value {
 	case carrier.From == cloud.Defaults && carrier.Since != model.Version{}:
 		works = r.Provider.Versions.Within(model.Versions{From: carrier.Since})
 	}
-	switch works {
-	case model.No:
-		return noTags
-	case model.Maybe:
-		return model.Either(r.offered(carrier), noTags)
-	default:
-		return r.offered(carrier)
-	}
+	return onlyIf(works, r.offered(carrier))
 }
 
 func (r routed) isOn(carrier cloud.Carrier) model.Answer {
-	if carrier.OnByDefault != nil && r.read(carrier.Path).Kind == model.Null && r.Plan == nil {
-		return r.Provider.Versions.Within(*carrier.OnByDefault)
-	}
+	at := r.site
 	if carrier.OnByDefault != nil && r.read(carrier.Path).Kind == model.Null {
-		shown := r.site
-		shown.sourceOnly, shown.planOnly = false, true
-		return shown.holds([]cloud.Condition{{Path: carrier.Path, Is: []string{carrier.On}}})
+		if r.Plan == nil {
+			return r.Provider.Versions.Within(*carrier.OnByDefault)
+		}
+		// The plan shows the default that the provider has filled in.
+		at.sourceOnly, at.planOnly = false, true
 	}
-	return r.holds([]cloud.Condition{{Path: carrier.Path, Is: []string{carrier.On}}})
+	return at.holds([]cloud.Condition{{Path: carrier.Path, Is: []string{carrier.On}}})
 }
 
 // offered is the map that a carrier brings when it works.
@@ -97,7 +95,7 @@ func (r routed) offered(carrier cloud.Carrier) model.Value {
 		return r.backedUp()
 	case cloud.Elsewhere:
 	}
-	return asTags(model.Value{})
+	return unknownTags
 }
 
 // namesLaunched says whether a single tag's target is what the launcher launches. The launcher's own id is not.
@@ -117,18 +115,18 @@ func (r routed) backedUp() model.Value {
 		}
 		resources := Argument(selection, "resources")
 		if resources.IsOpen() || isSet(Argument(selection, "selection_tag")) != model.No {
-			return asTags(model.Value{})
+			return unknownTags
 		}
 		for _, item := range resources.Items() {
 			selected := r.Referred(item)
 			if selected == nil {
-				return asTags(model.Value{})
+				return unknownTags
 			}
 			maps = append(maps, EffectiveTags(selected))
 		}
 	}
 	if len(maps) == 0 {
-		return asTags(model.Value{})
+		return unknownTags
 	}
 	shared := maps[0]
 	for _, tags := range maps[1:] {
@@ -159,92 +157,4 @@ func (r routed) declareMeant() {
 	r.launch.declare(asTags(r.Provider.DefaultTags), Declared{})
 	// An ignored key lands, and is then left out of every account of the resource's tags.
 	r.launch.Declared = slices.DeleteFunc(r.launch.Declared, func(tag Declared) bool { return Ignored(r.Provider, tag.Key) != model.No })
-}
-
-func tagsPath(resource *model.Resource) []string {
-	tagging, _ := cloud.TaggingOf(resource.Type)
-	return tagging.Path
-}
-
-// Mend is the way to get a missing tag to a launched thing. Remedy is nil when there is none.
-type Mend struct {
-	Remedy model.Remedy
-	// Caveat is what that replaces, in the table's wording.
-	Caveat string
-}
-
-// mend prefers a switch, which passes on later tags too, then a map that is already there, then a new one.
-func (r routed) mend(tag Declared) Mend {
-	route := r.launch.Route
-	if route.Untaggable {
-		return Mend{}
-	}
-	carriers := slices.DeleteFunc(slices.Clone(route.Carriers), func(c cloud.Carrier) bool { return !r.mayHave(c.Since) })
-	chosen := slices.IndexFunc(carriers, func(c cloud.Carrier) bool { return c.On != "" && r.isOn(c) != model.No })
-	for _, carrier := range carriers {
-		if chosen < 0 && carrier.On != "" && r.offered(carrier).Has(tag.Key) == model.Yes {
-			value := model.StringValue(carrier.On)
-			if carrier.On == "true" {
-				value = model.BoolValue(true)
-			}
-			return Mend{Remedy: model.SetArgument{Resource: r.Resource, Path: r.path(carrier.Path), Value: value, Beside: carrier.Beside}}
-		}
-	}
-	copied := model.CopyTags{Resource: r.Resource, Tag: tag.Entry, Declarer: tag.By, From: tag.From, Alone: tag.NodeLabel}
-	if tag.By == nil {
-		copied.Declarer = r.Resource
-	}
-	if tag.NodeLabel {
-		// A pool's label belongs in the pool's own map, which is the last.
-		carriers = carriers[len(carriers)-1:]
-	}
-	if carrier, exists := r.bestMap(carriers); exists {
-		copied.Path, copied.Beside = r.path(carrier.Path), carrier.Beside
-		for _, clash := range carrier.Clashes {
-			copied.Clashes = append(copied.Clashes, strings.Split(clash, "."))
-		}
-		if carrier.ReplacesUntil != (model.Version{}) && r.Provider.Versions.Within(model.Versions{From: carrier.ReplacesUntil}) == model.Yes {
-			return Mend{Remedy: copied}
-		}
-		return Mend{copied, carrier.Replaces}
-	}
-	switch {
-	case chosen >= 0 && carriers[chosen].From == cloud.Own:
-		copied.Path = tagsPath(r.Resource)
-	case chosen >= 0 && r.linked != nil:
-		copied.Resource, copied.Path = r.linked, tagsPath(r.linked)
-	case r.Type == cloud.SpotRequest:
-		return Mend{Remedy: model.CarryTags{Launcher: r.Resource, Things: []string{route.Thing}, Tag: tag.Entry, Declarer: tag.By}}
-	default:
-		return Mend{}
-	}
-	return Mend{Remedy: copied}
-}
-
-// mayHave goes by the newest provider version that is allowed, which is the one that Terraform installs.
-func (r routed) mayHave(since model.Version) bool {
-	return r.Provider.Versions.Within(model.Versions{From: since}) != model.No
-}
-
-func (r routed) bestMap(carriers []cloud.Carrier) (cloud.Carrier, bool) {
-	maps := slices.DeleteFunc(slices.Clone(carriers), func(carrier cloud.Carrier) bool {
-		return carrier.From != cloud.Written || slices.ContainsFunc(carrier.Clashes, func(path string) bool {
-			values, open := Every(r.Resource, path)
-			return open || slices.ContainsFunc(values, func(value model.Value) bool { return value.Kind != model.Null })
-		})
-	})
-	for _, carrier := range maps {
-		if isSet(r.read(carrier.Path)) != model.No {
-			return carrier, true
-		}
-	}
-	for _, carrier := range maps {
-		if !slices.ContainsFunc(r.OfType(carrier.Spoils.Type), func(other *model.Resource) bool {
-			target := r.Referred(Argument(other, carrier.Spoils.Path))
-			return target == nil || target == r.Resource
-		}) {
-			return carrier, true
-		}
-	}
-	return cloud.Carrier{}, false
 }

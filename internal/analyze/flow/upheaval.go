@@ -39,9 +39,7 @@ func (p Pair) Upheavals() []Upheaval {
 			}
 		}
 	}
-	if p.refreshes() && slices.ContainsFunc(p.After.Values.At("instance_refresh", "triggers").Items(), func(trigger model.Value) bool {
-		return trigger.Text == "tag" || trigger.Text == "tags"
-	}) {
+	if p.refreshesOnTags() {
 		add([]Holding{OwnHolding(p.Head.Resource)}, true)
 	}
 	return upheavals
@@ -59,7 +57,7 @@ func (p Pair) replacingHoldings() []Holding {
 	for _, row := range cloud.ReplacingArguments(head.Type) {
 		applies := head.Provider.Versions.Within(model.Versions{Until: row.Until})
 		if head.Type == cloud.BatchEnvironment {
-			applies = model.Yes - cloud.UpdatesBatchInPlace(head.Provider.Versions, p.After.Values)
+			applies = not(cloud.UpdatesBatchInPlace(head.Provider.Versions, p.After.Values))
 		}
 		if applies == model.Yes || applies == model.Maybe && p.Planned {
 			holdings = append(holdings, replacingHolding(head, row))
@@ -67,6 +65,8 @@ func (p Pair) replacingHoldings() []Holding {
 	}
 	return holdings
 }
+
+func not(answer model.Answer) model.Answer { return model.Yes - answer }
 
 // blamedHoldings are those that the plan itself gives as its reasons to replace, whatever the type.
 func (p Pair) blamedHoldings() []Holding {
@@ -108,6 +108,12 @@ func replacingHolding(resource *model.Resource, row cloud.Replacing) Holding {
 func (p Pair) refreshes() bool {
 	blocks, _ := p.After.Values.Blocks("instance_refresh")
 	return p.Head.Type == cloud.ScalingGroup && len(blocks) > 0
+}
+
+func (p Pair) refreshesOnTags() bool {
+	return p.refreshes() && slices.ContainsFunc(p.After.Values.At("instance_refresh", "triggers").Items(), func(trigger model.Value) bool {
+		return trigger.Text == "tag" || trigger.Text == "tags"
+	})
 }
 
 // relaunchingHoldings are the maps of a group's template, if a change to them rolls its nodes or replaces it.

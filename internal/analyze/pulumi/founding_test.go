@@ -123,7 +123,8 @@ eks.ManagedNodeGroup(
 			wantText(t, wording(findings[0]), `"`+test.spelling+`" will be ignored`, test.advice)
 			want(t, check(t, replacing(t, test.files, "2.5.0", "2.7.0")), "warning input-ignored Team")
 			for _, good := range []string{"2.4.0", "2.7.1"} {
-				want(t, check(t, replacing(t, test.files, "2.5.0", good)))
+				// The template now reaches the nodes, and says nothing of their volumes.
+				want(t, check(t, replacing(t, test.files, "2.5.0", good)), "notice tag-not-propagated Team")
 			}
 		})
 	}

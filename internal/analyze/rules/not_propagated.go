@@ -156,6 +156,10 @@ func whyTagStays(launch *flow.Launch, tag flow.Declared, thing string) model.Tex
 	switch {
 	case tag.By == nil:
 		return model.Say("The provider's default tags go only on what it creates itself, and AWS launches these.")
+	case tag.Specified && tag.By == launch.Template:
+		return model.Say("A specification tags only the type that it names.")
+	case tag.Specified:
+		return model.Say("An %s with a launch template of its own takes nothing from %s.", model.Quote("override"), model.Quote(tag.By.Block))
 	case tag.By == launch.Template:
 		return model.Say("A launch template's %s stay on the template.", model.Quote("tags"))
 	case tag.By.Type == cloud.NodeGroup:

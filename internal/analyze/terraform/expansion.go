@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -53,8 +54,13 @@ func expand[T any](m *moduleInstance, key string, build func(repetition) (T, mod
 			entries = append(entries, model.Entry{Key: each.key.Text, Value: value})
 		}
 	}
-	if made.value = model.MapValue(entries, open); block.Body.Attributes["count"] != nil {
+	switch {
+	case block.Body.Attributes["count"] != nil:
 		made.value = model.ListValue(items, false)
+	case block.Body.Attributes["for_each"] != nil:
+		made.value = model.MapValue(entries, open)
+	default:
+		made.value = model.NullValue
 	}
 	return made
 }
@@ -66,6 +72,8 @@ func (m *moduleInstance) repetitions(key string, block *hclsyntax.Block) []repet
 	} else if forEach, exists := block.Body.Attributes["for_each"]; exists {
 		collection := m.evaluator.Evaluate(forEach.Expr, m.scope())
 		size, repeat = collection.Len()+1, func() []repetition { return m.keyed(collection) }
+	} else if m.isDisabled(block) {
+		return nil
 	}
 	if size > maxBlockInstances || m.instances+size > maxRootInstances {
 		m.skip(model.Skip{At: m.inRepository(block), Failed: true, Reason: model.Say(
@@ -80,6 +88,14 @@ func (m *moduleInstance) repetitions(key string, block *hclsyntax.Block) []repet
 	m.instances += size
 	m.evaluator.Allow(size)
 	return repeat()
+}
+
+// isDisabled reports whether OpenTofu's enabled argument surely turns a block off.
+func (m *moduleInstance) isDisabled(block *hclsyntax.Block) bool {
+	return slices.ContainsFunc(block.Body.Blocks, func(inner *hclsyntax.Block) bool {
+		enabled := inner.Body.Attributes["enabled"]
+		return inner.Type == "lifecycle" && enabled != nil && m.evaluator.Evaluate(enabled.Expr, m.scope()).Truth() == model.No
+	})
 }
 
 func (m *moduleInstance) standIn() repetition {

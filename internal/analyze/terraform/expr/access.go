@@ -16,7 +16,10 @@ func (e *Evaluator) traverse(value model.Value, traversal hcl.Traversal) model.V
 			if value.Kind == model.List {
 				return e.fail()
 			}
-			value = e.index(value, model.StringValue(step.Name))
+			ofUnknownInstance := value.Kind == model.Unknown && value.Ref != nil && value.Ref.Attribute == ""
+			if value = e.index(value, model.StringValue(step.Name)); ofUnknownInstance {
+				value.Ref = &model.Ref{Resource: value.Ref.Resource, Attribute: step.Name}
+			}
 		case hcl.TraverseIndex:
 			value = e.index(value, e.fromCty(step.Key))
 		default:

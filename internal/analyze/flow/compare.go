@@ -3,42 +3,41 @@ package flow
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
-// Holder is a resource, or with Thing set, the things of one kind that it launches.
-type Holder struct {
-	Address, Thing string
-	// Turn tells apart the launches of a group that has several templates.
-	Turn int
+// holder is a resource, or with thing set, the things of one kind that it launches.
+type holder struct {
+	address, thing string
+	turn           int
 }
 
-// Holdings gives the tags of everything in the deployment that has some.
-func (l *Landing) Holdings() map[Holder]model.Value {
-	holdings := make(map[Holder]model.Value, len(l.Tagged))
+// holders gives the tags of everything in the deployment that has some.
+func (l *Landing) holders() map[holder]model.Value {
+	holders := make(map[holder]model.Value, len(l.Tagged))
 	for _, tagged := range l.Tagged {
-		holdings[Holder{Address: tagged.Address}] = tagged.Effective
+		holders[holder{address: tagged.Address}] = tagged.Effective
 	}
-	turns := map[*model.Resource]int{}
 	for _, launch := range l.Launches {
 		for thing, tags := range launch.Tags {
-			holdings[Holder{launch.Launcher.Address, thing, turns[launch.Launcher]}] = tags
+			holders[holder{launch.Launcher.Address, thing, launch.Turn}] = tags
 		}
-		turns[launch.Launcher]++
 	}
-	return holdings
+	return holders
 }
 
 // Keeps reports whether every tag that was sure before is as sure after, apart from the keys that may change.
 // Among those, the empty key stands for the unknown ones.
 func Keeps(before, after *Landing, mayChange []string) bool {
-	now := after.Holdings()
-	for holder, tags := range before.Holdings() {
+	now := after.holders()
+	for holder, tags := range before.holders() {
 		kept, exists := now[holder]
-		// A map that closes has lost its unknown keys. One that opens and gains no known key has only become vague.
-		if !exists || tags.IsOpen() && !kept.IsOpen() && !slices.Contains(mayChange, "") || !tags.IsOpen() && kept.IsOpen() && kept.Len() <= tags.Len() {
+		lostUnknownKeys := tags.IsOpen() && !kept.IsOpen() && !slices.Contains(mayChange, "")
+		becameVague := !tags.IsOpen() && kept.IsOpen() && kept.Len() <= tags.Len()
+		if !exists || lostUnknownKeys || becameVague {
 			return false
 		}
 		for _, entry := range tags.Entries() {
@@ -70,7 +69,9 @@ func Disruptions(before, after *Landing) Disruption {
 	var disruption Disruption
 	for _, launch := range after.Launches {
 		address := launch.Launcher.Address
-		earlier := slices.IndexFunc(before.Launches, func(l *Launch) bool { return l.Launcher.Address == address && l.Turn == launch.Turn })
+		earlier := slices.IndexFunc(before.Launches, func(other *Launch) bool {
+			return other.Launcher.Address == address && other.Route == nil && other.Turn == launch.Turn
+		})
 		if earlier < 0 || launch.Route != nil {
 			continue
 		}
@@ -99,4 +100,21 @@ func Disruptions(before, after *Landing) Disruption {
 
 func sameTags(a, b model.Value) bool {
 	return a.Len() == b.Len() && !slices.ContainsFunc(a.Entries(), func(entry model.Entry) bool { return !holds(b, entry) })
+}
+
+// Confines reports whether a key comes or goes only on the resources that it was meant to, and on what they launch.
+func Confines(before, after *Landing, key string, isMeant func(address string) bool) bool {
+	now := after.holders()
+	for holder, tags := range before.holders() {
+		// The autoscaler reads its keys from groups alone, and a module may have no way to tag only those.
+		if strings.HasPrefix(key, cloud.AutoscalerPrefix) && !cloud.LaunchesFromTemplate(before.byAddress[holder.address].Type) {
+			continue
+		}
+		was, had := tags.Entry(key)
+		is, has := now[holder].Entry(key)
+		if changed := had != has || model.SameText(was.Value, is.Value) == model.No; changed && !isMeant(holder.address) {
+			return false
+		}
+	}
+	return true
 }

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -36,21 +35,4 @@ func givesDiskSize(template *model.Resource, size model.Value) bool {
 	}
 	disks, _ := descend(template.Args, []string{"block_device_mappings", "ebs"})
 	return slices.ContainsFunc(disks, func(disk model.Value) bool { return model.SameText(disk.Field("volume_size"), size) == model.Yes })
-}
-
-// Confines reports whether a key comes or goes only on the resources that it was meant to, and on what they launch.
-func Confines(before, after *Landing, key string, isMeant func(address string) bool) bool {
-	now := after.Holdings()
-	for holder, tags := range before.Holdings() {
-		// The autoscaler reads its keys from groups alone, and a module may have no way to tag only those.
-		if strings.HasPrefix(key, cloud.AutoscalerPrefix) && !cloud.LaunchesFromTemplate(before.byAddress[holder.Address].Type) {
-			continue
-		}
-		was, had := tags.Entry(key)
-		is, has := now[holder].Entry(key)
-		if changed := had != has || model.SameText(was.Value, is.Value) == model.No; changed && !isMeant(holder.Address) {
-			return false
-		}
-	}
-	return true
 }

@@ -28,3 +28,18 @@ func (l *Landing) OwnerOf(single *model.Resource) *model.Resource {
 	}
 	return nil
 }
+
+// SingleTags is the map that resources such as aws_ec2_tag put on one thing. IsOn judges the value that names theirs.
+func (x Index) SingleTags(resourceType string, isOn func(target model.Value) model.Answer) model.Value {
+	var layers []model.Value
+	for _, single := range x.byType[resourceType] {
+		target := Argument(single, "resource_id")
+		if target.Kind == model.Null {
+			target = Argument(single, "resource_arn")
+		}
+		if on := isOn(target); on != model.No {
+			layers = append(layers, onlyIf(on, singleTag(single)))
+		}
+	}
+	return model.Merge(layers...)
+}

@@ -1,0 +1,120 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+// SpecifiedTags is the map that a launch template gives one kind of thing.
+func SpecifiedTags(template *model.Resource, thing string) model.Value {
+	return withPlan(template, func(args model.Value) model.Value { return specifiedTags(args, thing) })
+}
+
+func specifiedTags(template model.Value, thing string) model.Value {
+	specifications, open := template.Blocks("tag_specifications")
+	var layers []model.Value
+	if open {
+		layers = append(layers, model.Value{})
+	}
+	for _, specification := range specifications {
+		tags := asTags(specification.Field("tags"))
+		switch resourceType := specification.Field("resource_type"); {
+		case resourceType.Kind == model.Unknown:
+			layers = append(layers, onlyIf(model.Maybe, tags))
+		case resourceType.Text == thing:
+			layers = append(layers, tags)
+		}
+	}
+	return model.Merge(layers...)
+}
+
+// PropagatedTags is the map that a scaling group, or a single tag on one, passes to instances.
+func PropagatedTags(group *model.Resource) model.Value {
+	return withPlan(group, func(args model.Value) model.Value { return groupTags(args, true) })
+}
+
+// blockTags is the map of all the tag blocks of a scaling group, or of a single tag on one.
+func blockTags(group *model.Resource) model.Value {
+	return withPlan(group, func(args model.Value) model.Value { return groupTags(args, false) })
+}
+
+// GroupTags is the map on a scaling group, or on the one that EKS makes for a node group, as far as it is declared.
+func (x Index) GroupTags(launcher *model.Resource) model.Value {
+	var layers []model.Value
+	if launcher.Type == cloud.ScalingGroup {
+		layers = append(layers, blockTags(launcher))
+	}
+	for _, single := range x.byType[cloud.GroupTag] {
+		layers = append(layers, onlyIf(tagsGroupOf(single, launcher), blockTags(single)))
+	}
+	return model.Merge(layers...)
+}
+
+// groupTags makes a map of a scaling group's tag blocks, and of the list that providers before 5.0 also took.
+func groupTags(group model.Value, onlyPropagated bool) model.Value {
+	blocks, open := group.Blocks("tag")
+	listed, listOpen := group.Blocks("tags")
+	var pairs []model.Value
+	var further []string
+	if open || listOpen {
+		further = append(further, "")
+	}
+	for _, block := range slices.Concat(blocks, listed) {
+		switch key, propagated := block.Field("key"), block.Field("propagate_at_launch").Truth(); {
+		case !onlyPropagated, propagated == model.Yes, propagated == model.Maybe && key.Sensitive:
+			pairs = append(pairs, block)
+		case propagated == model.Maybe:
+			further = append(further, key.Text)
+		}
+	}
+	return pairsAsTags(pairs, further)
+}
+
+// tagsGroupOf says whether a single-tag resource is on the scaling group of a launcher.
+func tagsGroupOf(single, launcher *model.Resource) model.Answer {
+	const argument = "autoscaling_group_name"
+	if launcher.Type == cloud.Fleet || launcher.Type == cloud.SpotFleet {
+		return model.No
+	}
+	target := single.Args.Field(argument)
+	if target.Ref == nil && single.Plan != nil && target.Kind == model.Unknown {
+		target = single.Plan.After.Field(argument)
+	}
+	switch {
+	case identifies(target, launcher, "name"):
+		return model.Yes
+	case target.Ref != nil:
+		return model.No
+	}
+	return model.Maybe
+}
+
+// LaunchSettings is the launch template or launch configuration that a launch starts instances from, or nil.
+func (x Index) LaunchSettings(launch *Launch) *model.Resource {
+	if launch.Template != nil {
+		return launch.Template
+	}
+	return x.Named(Argument(launch.Launcher, "launch_configuration"), "aws_launch_configuration", "name")
+}
+
+// ClusterOf names the Kubernetes cluster that a launch's instances surely join, or is empty.
+func (x Index) ClusterOf(launch *Launch) string {
+	name := Argument(launch.Launcher, "cluster_name")
+	if cluster := x.Referred(name); cluster != nil && !name.IsScalar() {
+		name = Argument(cluster, "name")
+	}
+	if name.IsScalar() && !name.Sensitive {
+		return name.Text
+	}
+	for _, tags := range []model.Value{x.GroupTags(launch.Launcher), launch.Tags[cloud.Instance]} {
+		for _, tag := range tags.Entries() {
+			if cluster, isClusters := strings.CutPrefix(tag.Key, cloud.ClusterPrefix); isClusters {
+				return cluster
+			}
+		}
+	}
+	return ""
+}
