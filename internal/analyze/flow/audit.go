@@ -5,7 +5,7 @@ import "github.com/tagtrace/tagtrace/internal/analyze/model"
 // Audited lists the deployment's losses, with those that its reader can tell only once every tag has landed.
 func (l *Landing) Audited() []model.Loss {
 	if audit := l.Audit; audit != nil {
-		var landed []model.Landed
+		landed := make([]model.Landed, 0, len(l.Maps()))
 		for _, tags := range l.Maps() {
 			landed = append(landed, model.Landed{Resource: tags.Resource, Tags: tags.Tags})
 		}

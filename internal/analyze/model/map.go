@@ -80,6 +80,20 @@ func (v Value) Entries() []Entry {
 	return v.appendEntries(make([]Entry, 0, v.Len()))
 }
 
+// Winners are the entries that replaced another for the same key.
+func (v Value) Winners() []Entry {
+	if v.Kind != Map {
+		return nil
+	}
+	var winners []Entry
+	for i := range v.contents.entries {
+		if entry := &v.contents.entries[i]; entry.Beat != nil {
+			winners = append(winners, entry.within(v))
+		}
+	}
+	return winners
+}
+
 func (v Value) appendEntries(entries []Entry) []Entry {
 	for _, entry := range v.contents.entries {
 		entries = append(entries, entry.within(v))

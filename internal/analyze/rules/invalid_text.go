@@ -43,13 +43,14 @@ func (r refusals) of(in flow.TagMap, key, value string) *refusal {
 }
 
 func refuse(limit *cloud.Limit, key, value string) *refusal {
-	for i, constraint := range slices.Concat(limit.Keys, limit.Values) {
-		text, ofValue := key, i >= len(limit.Keys)
-		if ofValue {
-			text = value
+	for _, constraint := range limit.Keys {
+		if breach, fails := constraint.Check(key); fails {
+			return &refusal{limit: limit, constraint: constraint, Breach: breach}
 		}
-		if breach, fails := constraint.Check(text); fails {
-			return &refusal{limit, constraint, breach, ofValue}
+	}
+	for _, constraint := range limit.Values {
+		if breach, fails := constraint.Check(value); fails {
+			return &refusal{limit: limit, constraint: constraint, Breach: breach, ofValue: true}
 		}
 	}
 	return nil

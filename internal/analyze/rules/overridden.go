@@ -21,7 +21,7 @@ type contest struct {
 func beatenValues(landing *flow.Landing) []model.Loss {
 	var losses []model.Loss
 	for _, tags := range landing.Maps() {
-		for _, winner := range tags.Written.Entries() {
+		for _, winner := range tags.Written.Winners() {
 			for loser := winner.Beat; loser != nil && !tags.Combined; loser = loser.Beat {
 				written := loser.Origin.Start().File
 				if written == "" || model.IsRemote(written) || !surelyDiffer(winner.Value, loser.Value) {
@@ -46,8 +46,8 @@ func erasedValues(landing *flow.Landing) []model.Loss {
 		if tags.Call == nil || tags.Name != "" || !tags.Keyed {
 			continue
 		}
-		for _, winner := range tags.Args.At(tags.Path...).Entries() {
-			if winner.Value.Kind != model.Null || winner.Beat == nil || !winner.Beat.Value.IsScalar() ||
+		for _, winner := range tags.Args.At(tags.Path...).Winners() {
+			if winner.Value.Kind != model.Null || !winner.Beat.Value.IsScalar() ||
 				!slices.ContainsFunc(winner.Value.Trail.Steps(), func(step model.Step) bool { return step.Kind == model.Omitted }) {
 				continue
 			}
