@@ -8,6 +8,7 @@ import (
 
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/parallel"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/plan"
 )
@@ -30,14 +31,14 @@ func (r *Reader) Recognise(file model.File) (model.Target, *model.Refusal) {
 // match finds the root and environment that a plan was made in. Plans name neither, so the candidates are narrowed by
 // what they declare, then by the plan's name, then by the values that they give. What is still in doubt is left empty.
 func (r *Reader) match(source *plan.Plan) model.Target {
-	var candidates []model.Target
-	for _, root := range r.roots {
+	candidates := slices.Concat(parallel.Map(r.roots, func(root string) (alike []model.Target) {
 		for _, environment := range r.Environments(root) {
 			if candidate := (model.Target{Root: root, Environment: environment}); r.overlap(candidate, source) >= minOverlap {
-				candidates = append(candidates, candidate)
+				alike = append(alike, candidate)
 			}
 		}
-	}
+		return alike
+	})...)
 	for _, score := range []func(model.Target, *plan.Plan) float64{r.overlap, nameAffinity, r.agreement} {
 		if len(candidates) > 1 {
 			scores := make(map[model.Target]float64, len(candidates))

@@ -3,6 +3,8 @@ package analyze_test
 import (
 	"fmt"
 	"maps"
+	"reflect"
+	"runtime"
 	"testing"
 
 	"github.com/tagtrace/tagtrace/internal/analyze"
@@ -43,4 +45,21 @@ func expectOneFault(t testing.TB, tree, base model.Tree, change *analyze.Change)
 
 func TestMonorepoHasExactlyOneFault(t *testing.T) {
 	expectOneFault(t, analyzetest.Monorepo(3), nil, nil)
+}
+
+func TestResultDoesNotDependOnTheNumberOfCores(t *testing.T) {
+	tree := analyzetest.Monorepo(6)
+	stricter := model.File{Path: policy.Path, Data: []byte("required:\n  - {key: Owner, default: web}\n  - {key: Environment, values: [Prod]}\n")}
+	var reports []analyze.Report
+	for _, cores := range []int{1, 8} {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		report, err := analyze.Check(analyze.Request{Policies: []policy.Source{{File: stricter}}}, tree, nil, nil)
+		if err != nil || len(report.Findings) < 6 || report.Findings[0].Fix == nil {
+			t.Fatalf("on %d cores: %d findings, %v", cores, len(report.Findings), err)
+		}
+		reports = append(reports, report)
+	}
+	if !reflect.DeepEqual(reports[0], reports[1]) {
+		t.Errorf("one core gave\n%+v\nand eight gave\n%+v", reports[0].Findings, reports[1].Findings)
+	}
 }
