@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -49,7 +50,7 @@ func TestEachCommandHasItsPermission(t *testing.T) {
 
 func TestRecheckAllLastsUntilTheNextPush(t *testing.T) {
 	w, base := newTalk(t, files{"old.tf": untagged("old")})
-	head := base.With(files{"main.tf": awsDefault + "# reworded\n"})
+	head := base.With(files{"main.tf": provider + "# reworded\n"})
 	first := w.open(head)
 	w.wantSilence(first)
 
@@ -107,4 +108,40 @@ func TestFloodIsLimitedForAnHour(t *testing.T) {
 	w.waitFor("the late command", func() bool { return asked() > 0 })
 	w.wantText(w.ask(maintainer, "/tagtrace explain").Body, "Name a resource")
 	w.wantNoText(fmt.Sprint(w.answers()), "`late`")
+}
+
+func TestRecheckIsForTheAuthorAndWriters(t *testing.T) {
+	good, bad := overlap(t)
+	w := newWorld(t, good)
+	w.repo.AddCollaborator("writer", githubtest.Write)
+	w.repo.AddCollaborator("admin", githubtest.Admin)
+	w.repo.AddCollaborator("reader", githubtest.Read)
+	w.pull = w.repo.OpenFromFork(author, bad)
+	w.reviewed(1)
+
+	w.pull.Say("other[bot]", recheck)
+	w.pull.Say("writer", "> "+recheck)
+	for _, login := range []string{"reader", "stranger", "stranger"} {
+		if got := w.reactionTo(w.pull.Say(login, recheck)); got != "confused" {
+			t.Errorf("%s got %s", login, got)
+		}
+	}
+	for i, login := range []string{author, "writer", "admin"} {
+		if got := w.reactionTo(w.pull.Say(login, recheck)); got != "eyes" {
+			t.Errorf("%s got %s", login, got)
+		}
+		w.reviewed(2 + i)
+	}
+	w.pull.Reply(w.thread(), "writer", "Fixed elsewhere.\n"+recheck)
+	w.reviewed(5)
+
+	if reply := only(t, w.thread().Replies); !slices.Equal(reply.Reactions, []string{"eyes"}) {
+		t.Errorf("the reply got %q", reply.Reactions)
+	}
+	own := w.ownComments()
+	if runs := w.repo.CheckRuns(); len(runs) != 5 || len(own) != 3 {
+		t.Fatalf("%d check runs, and want a summary and two refusals: %v", len(runs), own)
+	}
+	w.wantText(own[1].Body, "write access", "`reader`")
+	w.wantText(own[2].Body, "write access", "`stranger`")
 }

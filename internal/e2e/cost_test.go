@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -21,7 +22,8 @@ const (
 	maxRequestsNoInfrastructure = 6
 )
 
-var monorepo = files(analyzetest.Monorepo(500))
+// monorepo is made on demand, since each analysis starts this program again.
+var monorepo = sync.OnceValue(func() files { return files(analyzetest.Monorepo(500)) })
 
 // inRoot adds a topic to one root of the monorepo. Without tags it is a finding.
 func inRoot(root int, tagged bool) files {
@@ -29,7 +31,7 @@ func inRoot(root int, tagged bool) files {
 	if tagged {
 		tags = "  tags = local.tags\n"
 	}
-	return files{name: monorepo[name] + "\nresource \"aws_sns_topic\" \"added\" {\n  name = \"added\"\n" + tags + "}\n"}
+	return files{name: monorepo()[name] + "\nresource \"aws_sns_topic\" \"added\" {\n  name = \"added\"\n" + tags + "}\n"}
 }
 
 // requestsSince leaves out the catching up on deliveries, which goes by the clock and belongs to no review.
@@ -65,8 +67,8 @@ func (w *world) busyPull(head files) {
 }
 
 func TestRequestsForOneRootOfFiveHundred(t *testing.T) {
-	w := newWorld(t, monorepo)
-	base, head := monorepo, files{}
+	w := newWorld(t, monorepo())
+	base, head := monorepo(), files{}
 	open := func(change files) func() { return func() { head = base.With(change); w.busyPull(head) } }
 	push := func(change files) func() { return func() { head = head.With(change); w.pull.Push(head) } }
 	moveBase := func(root int) {
@@ -92,9 +94,9 @@ func TestRequestsForOneRootOfFiveHundred(t *testing.T) {
 }
 
 func TestRequestsForOneRootWhenNoSourceHasBeenRead(t *testing.T) {
-	w := newWorld(t, monorepo)
-	w.open(monorepo.With(files{"README.md": "notes\n"}))
-	base := monorepo.With(inRoot(1, true))
+	w := newWorld(t, monorepo())
+	w.open(monorepo().With(files{"README.md": "notes\n"}))
+	base := monorepo().With(inRoot(1, true))
 	w.repo.Commit(base)
 	w.wantCost("new with a finding, on a moved base", "failure", maxRequests, func() { w.busyPull(base.With(inRoot(2, false))) })
 }
@@ -113,8 +115,8 @@ func TestRequestsWithNoInfrastructureCode(t *testing.T) {
 	}
 	for name, test := range map[string]struct{ base, earlier files }{
 		"no infrastructure":    {files{"main.go": "package main\n"}, files{"NOTES.md": "notes\n"}},
-		"Terraform":            {monorepo, inRoot(1, true)},
-		"Terraform and Pulumi": {monorepo.With(project), files{"infra/index.ts": project["infra/index.ts"] + "// reworded\n"}},
+		"Terraform":            {monorepo(), inRoot(1, true)},
+		"Terraform and Pulumi": {monorepo().With(project), files{"infra/index.ts": project["infra/index.ts"] + "// reworded\n"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, test.base)
@@ -157,19 +159,19 @@ func BenchmarkWebhookToCheck(b *testing.B) {
 			defer stack.Close()
 			review := func(repo *githubtest.Repository, change files) (time.Duration, int) {
 				earlier := len(stack.GitHub.Requests())
-				if _, err := stack.Reviewed(b.Context(), repo.OpenPullRequest(author, monorepo.With(change)), 1); err != nil {
+				if _, err := stack.Reviewed(b.Context(), repo.OpenPullRequest(author, monorepo().With(change)), 1); err != nil {
 					b.Fatal(err)
 				}
 				deliveries := stack.GitHub.Deliveries()
 				return time.Since(deliveries[len(deliveries)-1].At), len(requestsSince(stack.GitHub, earlier))
 			}
-			repo := stack.GitHub.NewRepository("acme", "infra", monorepo)
+			repo := stack.GitHub.NewRepository("acme", "infra", monorepo())
 			review(repo, inRoot(0, true))
 			var total time.Duration
 			var reviews, requests int
 			for b.Loop() {
 				if reviews++; test.cold {
-					repo = stack.GitHub.NewRepository("acme", fmt.Sprint("infra", reviews), monorepo)
+					repo = stack.GitHub.NewRepository("acme", fmt.Sprint("infra", reviews), monorepo())
 				}
 				took, made := review(repo, test.change(reviews%500))
 				total, requests = total+took, requests+made

@@ -1,8 +1,8 @@
 package e2e_test
 
 import (
+	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,13 +15,28 @@ const (
 	policy   = "required:\n  - key: CostCenter\n"
 )
 
-func TestNoInfrastructureChangeIsGreenWithoutReadingFiles(t *testing.T) {
-	_, bad := overlap(t)
-	w := newWorld(t, bad)
-	w.wantSilence(w.open(bad.With(files{"README.md": "# Notes\n"})))
-	if requests := w.GitHub.Requests(); slices.ContainsFunc(requests, func(r string) bool { return strings.Contains(r, "blobs") }) {
-		t.Errorf("requests = %q", requests)
+func TestApplicationCodeGetsNoCommentUnderABrokenPolicy(t *testing.T) {
+	base := files{"main.tf": provider, policyPath: "requird: []\n"}
+	w := newWorld(t, base)
+	w.wantSilence(w.open(base.With(files{"cmd/api/main.go": "package main\n"})))
+}
+
+func TestUndoingEveryInfrastructureChangeResolvesTheThread(t *testing.T) {
+	w, base := newTalk(t, nil)
+	w.open(base.With(files{"queue.tf": untagged("jobs")}))
+	w.pull.Push(base.With(files{"README.md": "notes\n"}))
+	if w.wantConclusion(w.reviewed(1), "success"); !w.thread().Resolved {
+		t.Error("the thread is open")
 	}
+	w.wantText(w.summaryText(), "No infrastructure changes")
+}
+
+func TestAppThatMayNotReadActionsReviewsFromSource(t *testing.T) {
+	w, base := newTalk(t, nil)
+	w.GitHub.Inject(1, githubtest.Call(http.MethodGet, "/actions/runs"), func(rw http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		http.Error(rw, `{"message": "Resource not accessible by integration"}`, http.StatusForbidden)
+	})
+	w.wantText(w.open(base.With(files{"queue.tf": untagged("jobs")})).Summary, "may not read Actions", "`CostCenter`")
 }
 
 func TestOldFaultIsOnlyCounted(t *testing.T) {
@@ -137,4 +152,19 @@ func TestHostileKeysAndPathsStayText(t *testing.T) {
 		}
 	}
 	w.wantConclusion(w.applySuggestion(w.thread()), "success")
+}
+
+func TestCodeAndDataThatARootReadsAreReviewed(t *testing.T) {
+	base := files{
+		policyPath:          policy,
+		"infra/Pulumi.yaml": "name: infra\nruntime: nodejs\n",
+		"infra/index.ts":    "import * as aws from \"@pulumi/aws\";\nimport { tags } from \"../lib/tags\";\nnew aws.sqs.Queue(\"jobs\", { tags });\n",
+		"lib/tags.ts":       "export const tags = { CostCenter: \"1\" };\n",
+		"dns/main.tf":       provider + "resource \"aws_sns_topic\" \"a\" {\n  tags = jsondecode(file(\"../data/tags.json\"))\n}\n",
+		"data/tags.json":    `{"CostCenter": "1"}`,
+	}
+	w := newWorld(t, base)
+	for _, name := range []string{"lib/tags.ts", "data/tags.json"} {
+		w.wantConclusion(w.open(base.With(files{name: strings.Replace(base[name], "CostCenter", "Team", 1)})), "failure")
+	}
 }

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -152,5 +153,17 @@ func TestAReviewGoesOnWithoutAModuleFromAnotherHost(t *testing.T) {
 	w.wantText(check.Summary, "is not among the hosts")
 	if requests := stranger.Requests(); len(requests) > 0 {
 		t.Errorf("the other host was asked for %+v", requests)
+	}
+}
+
+func TestARegistrysOutageResolvesNoThread(t *testing.T) {
+	registry := modulestest.NewRegistry(t)
+	registry.Publish("acme/eks/aws", "1.0.0", faultyModule)
+	w := newWorld(t, calling(), withRegistry(registry))
+	w.open(calling("acme/eks/aws"))
+	registry.Handle("/v1/modules/acme/eks/aws/versions", func(rw http.ResponseWriter, _ *http.Request, _ http.Handler) { rw.WriteHeader(http.StatusBadGateway) })
+	w.pull.Say(author, recheck)
+	if w.wantText(w.reviewed(2).Summary, "502", "Left open: 1 earlier thread"); w.thread().Resolved {
+		t.Errorf("resolved:\n%s", w.thread().Body)
 	}
 }

@@ -12,7 +12,6 @@ import (
 const (
 	maintainer = "wren"
 	costPolicy = "required: [{key: CostCenter, default: '4100'}]\n"
-	awsDefault = "provider \"aws\" {\n  region = \"eu-west-1\"\n}\n"
 )
 
 // untagged is a queue that breaks costPolicy, with a fix.
@@ -23,7 +22,7 @@ func untagged(name string) string {
 // newTalk is a repository with a policy and a maintainer.
 func newTalk(t *testing.T, more files) (*world, files) {
 	t.Helper()
-	base := files{"main.tf": awsDefault, policyPath: costPolicy}.With(more)
+	base := files{"main.tf": provider, policyPath: costPolicy}.With(more)
 	w := newWorld(t, base)
 	w.repo.AddCollaborator(maintainer, githubtest.Write)
 	return w, base

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -68,7 +69,11 @@ type client struct {
 	failFast bool
 	// givenUp has the error of each host that is not to be tried again.
 	givenUp sync.Map
+	outage  atomic.Bool
 }
+
+// MetOutage reports whether a request was given up for a cause that may pass.
+func (c *client) MetOutage() bool { return c.outage.Load() }
 
 func (c *client) get(ctx context.Context, r request) (answer, error) {
 	for attempt := 1; ; attempt++ {
@@ -84,6 +89,7 @@ func (c *client) get(ctx context.Context, r request) (answer, error) {
 			if failure.silentHost != "" {
 				c.givenUp.Store(failure.silentHost, failure.error)
 			}
+			c.outage.Store(true)
 			return answer{}, failure.error
 		}
 		select {

@@ -14,7 +14,7 @@ import (
 
 // analysis is all that is known about one head of a pull request.
 type analysis struct {
-	report analyze.Report
+	checked
 	placer placer
 	// touchesInfrastructure is set when a file that some root depends on has changed.
 	touchesInfrastructure bool
@@ -24,6 +24,13 @@ type analysis struct {
 	request analyze.Request
 	commits commits
 	decisions
+}
+
+// checked is what the child process found.
+type checked struct {
+	report analyze.Report
+	// moduleOutage is set when a remote module went unread for a cause that may pass.
+	moduleOutage bool
 }
 
 func (j job) analyse(ctx context.Context) (*analysis, error) {
@@ -72,7 +79,7 @@ func (j job) examine(ctx context.Context, found *analysis) (err error) {
 	found.placer.diff = newDiff(files, found.commits.links)
 	change := &analyze.Change{Paths: found.commits.Changed, Renamed: renames(files), Suggestable: found.placer.diff.suggestable()}
 	found.request = analyze.Request{Dir: ".", Plans: found.plans.files, Change: change, ListStanding: true}
-	if found.report, err = j.check(ctx, found.request, found.commits); err != nil {
+	if found.checked, err = j.check(ctx, found.request, found.commits); err != nil {
 		return err
 	}
 	found.report.Skipped = append(found.report.Skipped, unread...)
@@ -86,7 +93,7 @@ func (j job) examine(ctx context.Context, found *analysis) (err error) {
 // stopAtLimit reports a repository that is past a limit like any broken input, since it would be so on every try.
 func (a *analysis) stopAtLimit(err *error) {
 	if limit, reached := errors.AsType[model.LimitError](*err); reached {
-		*a, *err = analysis{report: stoppedBy(limit.Error())}, nil
+		*a, *err = analysis{checked: checked{report: stoppedBy(limit.Error())}}, nil
 	}
 }
 
@@ -114,15 +121,34 @@ func renames(files []github.ChangedFile) map[string]string {
 }
 
 // check runs the analysis. A refusal would come again on every try, so it is reported like any broken input.
-func (j job) check(ctx context.Context, request analyze.Request, commits commits) (report analyze.Report, err error) {
+func (j job) check(ctx context.Context, request analyze.Request, commits commits) (result checked, err error) {
 	if request.Policies, err = j.policies(ctx, commits); err != nil {
-		return report, err
+		return result, err
 	}
-	report, err = j.checkUnder(ctx, request, commits)
+	result, err = j.checkUnder(ctx, request, commits)
 	if refused, ok := errors.AsType[*sandbox.RefusedError](err); ok {
-		return stoppedBy(refused.Reason), nil
+		return checked{report: stoppedBy(refused.Reason)}, nil
 	}
-	return report, err
+	return result, err
+}
+
+// checkUnder keeps to the organisation's policy if the repository's own is broken.
+func (j job) checkUnder(ctx context.Context, request analyze.Request, commits commits) (checked, error) {
+	base, err := j.client.Tree(ctx, commits.MergeBase)
+	if err != nil {
+		return checked{}, err
+	}
+	modules := j.startModules(ctx, commits, request.Policies)
+	report, err := sandbox.Check(ctx, request, commits.head, base, modules)
+	refused, isRefused := errors.AsType[*sandbox.RefusedError](err)
+	if !isRefused || len(request.Policies) < 2 || !blames(refused, request.Policies[1]) {
+		return checked{report, modules.MetOutage()}, err
+	}
+	request.Policies = request.Policies[:1]
+	result, err := j.checkUnder(ctx, request, commits)
+	reason := model.Say("Only the organisation's policy was used, because this repository's is not valid: %s", model.Quote(refused.Reason))
+	result.report.Skipped = append(result.report.Skipped, model.Skip{Reason: reason, Failed: true})
+	return result, err
 }
 
 // fixedSources reads the files that fixes edit. The analysis has just read them, so they are in the cache.

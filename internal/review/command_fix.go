@@ -52,9 +52,11 @@ func (e exchange) fixHead(ctx context.Context, argument string) (outcome, error)
 		for _, finding := range chosen {
 			request.FixOnly = append(request.FixOnly, finding.Fingerprint())
 		}
-		if report, err = e.check(ctx, request, found.commits); err != nil {
+		fixed, err := e.check(ctx, request, found.commits)
+		if err != nil {
 			return outcome{}, err
 		}
+		report = fixed.report
 	}
 	switch {
 	case len(report.Rewritten) > 0:

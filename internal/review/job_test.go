@@ -12,7 +12,7 @@ import (
 )
 
 func TestCancelledReviewWritesNothingButTheEndOfItsCheck(t *testing.T) {
-	b := newBench(t, nil, files{"main.tf": "{"})
+	b := newRig(t, nil, files{"main.tf": "{"})
 	ctx, cancel := context.WithCancel(t.Context())
 	b.hub.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if strings.HasSuffix(r.URL.Path, "/files") {
@@ -31,10 +31,10 @@ func TestCancelledReviewWritesNothingButTheEndOfItsCheck(t *testing.T) {
 }
 
 func TestClosedOrSuspendedIsLeftAloneAndNotRetried(t *testing.T) {
-	closed, suspended := newBench(t, nil, files{"main.tf": "{"}), newBench(t, nil, files{"main.tf": "{"})
+	closed, suspended := newRig(t, nil, files{"main.tf": "{"}), newRig(t, nil, files{"main.tf": "{"})
 	closed.pull.Close()
 	suspended.repo.Suspend()
-	for _, b := range []*bench{closed, suspended} {
+	for _, b := range []*rig{closed, suspended} {
 		if err := b.reviewer.Review(t.Context(), b.name, b.pull.Number); err != nil || len(b.repo.CheckRuns()) > 0 {
 			t.Errorf("err %v, check runs %v", err, b.repo.CheckRuns())
 		}
@@ -42,7 +42,7 @@ func TestClosedOrSuspendedIsLeftAloneAndNotRetried(t *testing.T) {
 }
 
 func TestPullRequestsOfRun(t *testing.T) {
-	b := newBench(t, nil, files{"a": "1"})
+	b := newRig(t, nil, files{"a": "1"})
 	fork := b.repo.OpenFromFork("eve", files{"a": "2"})
 	plan := githubtest.Artifact{Name: "plan"}
 	own, forked := b.pull.RunWorkflow("ci", plan), fork.RunWorkflow("ci", plan)
@@ -65,7 +65,7 @@ func TestPullRequestsOfRun(t *testing.T) {
 }
 
 func TestCommandInADeletedCommentStillCounts(t *testing.T) {
-	b := newBench(t, nil, files{"a": "1"})
+	b := newRig(t, nil, files{"a": "1"})
 	recheck, err := b.reviewer.Command(t.Context(), b.name, Comment{ID: 1, PullRequest: 1, Author: "mona", Body: "/tagtrace recheck"})
 	if !recheck || err != nil {
 		t.Errorf("Command = %v, %v", recheck, err)

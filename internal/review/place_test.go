@@ -78,7 +78,7 @@ func TestPlacement(t *testing.T) {
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
-			b := newBench(t, base, head)
+			b := newRig(t, base, head)
 			result := b.publish(test.finding)
 			if test.want != "" {
 				if got := describe(b.onlyThread()); got != test.want || len(result.Annotations) > 0 {
@@ -92,7 +92,7 @@ func TestPlacement(t *testing.T) {
 }
 
 func TestSuggestionsNeverOverlap(t *testing.T) {
-	b := newBench(t, nil, files{"a.tf": numberedLines(5)})
+	b := newRig(t, nil, files{"a.tf": numberedLines(5)})
 	for range 2 {
 		b.publish(warningAt(span("a.tf", 1, 1), 1, 2), warningAt(span("a.tf", 2, 2), 2))
 		threads := b.pull.Threads()
@@ -111,7 +111,7 @@ func TestSuggestionText(t *testing.T) {
 		"not UTF-8":                  {"a\n\xe9\n", "x\n", " diff"},
 	}
 	for name, test := range tests {
-		b := newBench(t, nil, files{"a.tf": test.source})
+		b := newRig(t, nil, files{"a.tf": test.source})
 		finding := warningAt(span("a.tf", 2, 2), 1)
 		finding.Fix.Edits[0].Text = test.text
 		b.publish(finding)
@@ -134,7 +134,7 @@ func TestAnyPlacementIsAcceptedAndAnySuggestionMakesTheFix(t *testing.T) {
 		finding.Causes = []model.Range{span("a.tf", cause, cause)}
 
 		source := strings.Join(after, "")
-		b := newBench(t, files{"a.tf": strings.Join(before, "")}, files{"a.tf": source})
+		b := newRig(t, files{"a.tf": strings.Join(before, "")}, files{"a.tf": source})
 		defer b.hub.Close()
 		b.publish(finding)
 		for _, thread := range b.pull.Threads() {

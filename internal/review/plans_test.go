@@ -26,7 +26,7 @@ func TestPlansAreChosenByNameAndSniffed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := newBench(t, nil, files{"main.tf": ""})
+	b := newRig(t, nil, files{"main.tf": ""})
 	b.pull.RunWorkflow("ci",
 		githubtest.Artifact{Name: "coverage", Data: githubtest.Zip(files{"plan.json": "never downloaded"})},
 		githubtest.Artifact{Name: "tf-prod", Data: githubtest.Zip(files{
@@ -75,7 +75,7 @@ func TestArtifactLimits(t *testing.T) {
 }
 
 func TestOversizedArtifactIsNotDownloaded(t *testing.T) {
-	b := newBench(t, nil, files{"main.tf": ""})
+	b := newRig(t, nil, files{"main.tf": ""})
 	b.pull.RunWorkflow("ci", githubtest.Artifact{Name: "terraform-cache", Data: make([]byte, maxPackedBytes+1)})
 	plans, err := b.fetchPlans()
 	if err != nil || len(plans.skipped) != 1 || plans.skipped[0].Failed || strings.Contains(fmt.Sprint(b.hub.Requests()), "/zip") {
@@ -83,7 +83,7 @@ func TestOversizedArtifactIsNotDownloaded(t *testing.T) {
 	}
 }
 
-func (b *bench) fetchPlans() (planFiles, error) {
+func (b *rig) fetchPlans() (planFiles, error) {
 	plans, err := job{client: b.client, pull: github.PullRequest{HeadSHA: b.pull.Head()}}.findPlans(b.t.Context())
 	b.check(err)
 	err = plans.download(b.t.Context(), b.client)

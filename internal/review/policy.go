@@ -81,27 +81,8 @@ func (j job) sharedPolicy(ctx context.Context) ([]policy.Source, error) {
 	return sources, err
 }
 
-// checkUnder runs the analysis. If the repository's own policy is broken, the organisation's still holds.
-func (j job) checkUnder(ctx context.Context, request analyze.Request, commits commits) (analyze.Report, error) {
-	base, err := j.client.Tree(ctx, commits.MergeBase)
-	if err != nil {
-		return analyze.Report{}, err
-	}
-	report, err := sandbox.Check(ctx, request, commits.head, base, j.startModules(ctx, commits, request.Policies))
-	refused, isRefused := errors.AsType[*sandbox.RefusedError](err)
-	if !isRefused || len(request.Policies) < 2 {
-		return report, err
-	}
-	if own := request.Policies[1]; !slices.ContainsFunc([]model.File{own.File, own.TagPolicy}, func(file model.File) bool {
-		return strings.HasPrefix(refused.Reason, file.Path+":")
-	}) {
-		return report, err
-	}
-	request.Policies = request.Policies[:1]
-	report, err = j.checkUnder(ctx, request, commits)
-	reason := model.Say("Only the organisation's policy was used, because this repository's is not valid: %s", model.Quote(refused.Reason))
-	report.Skipped = append(report.Skipped, model.Skip{Reason: reason, Failed: true})
-	return report, err
+func blames(refused *sandbox.RefusedError, source policy.Source) bool {
+	return strings.HasPrefix(refused.Reason, source.File.Path+":") || strings.HasPrefix(refused.Reason, source.TagPolicy.Path+":")
 }
 
 // policyEdit is what is known of a pull request's change to the policy.

@@ -44,7 +44,8 @@ func (j job) checkCommit(ctx context.Context, commit string) (analyze.Report, er
 		return analyze.Report{}, err
 	}
 	only := commits{Comparison: github.Comparison{MergeBase: commit, Tip: commit}, head: tree}
-	report, err := j.check(ctx, analyze.Request{Dir: "."}, only)
+	result, err := j.check(ctx, analyze.Request{Dir: "."}, only)
+	report := result.report
 	report.Skipped = append(report.Skipped, only.unreadSubmodules(len(report.Roots) > 0)...)
 	return report, err
 }

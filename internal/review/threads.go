@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/rs/zerolog"
 
-	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/github"
 	"github.com/tagtrace/tagtrace/internal/render/markdown"
@@ -111,9 +111,11 @@ func (a *analysis) newComments(state threadState, room int) (comments []github.I
 	return comments, placed
 }
 
+// provesFixed reports whether the analysis would have found the thread's fault, were it still there.
 func (a *analysis) provesFixed(thread *thread) bool {
-	planRead := a.hasPlan(analyze.PlanUsed) && !a.hasPlan(analyze.PlanErrored)
-	return !a.incomplete() && (planRead || !thread.marker.NeedsPlan)
+	planRead := a.hasPlan(model.PlanUsed) && !a.hasPlan(model.PlanErrored)
+	inModule := strings.HasPrefix(thread.marker.Block, "module.") || model.IsRemote(thread.marker.File)
+	return !a.incomplete() && (planRead || !thread.marker.NeedsPlan) && (!inModule || !a.moduleOutage)
 }
 
 // refresh reopens a thread only if the app closed it. It does so before the edit removes the marker that says so.

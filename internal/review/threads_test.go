@@ -12,9 +12,9 @@ import (
 	"github.com/tagtrace/tagtrace/internal/github/githubtest"
 )
 
-func withNewFile(t *testing.T) (*bench, model.Finding) {
+func withNewFile(t *testing.T) (*rig, model.Finding) {
 	t.Helper()
-	return newBench(t, nil, files{"a.tf": numberedLines(50)}), warningAt(span("a.tf", 2, 2), 2)
+	return newRig(t, nil, files{"a.tf": numberedLines(50)}), warningAt(span("a.tf", 2, 2), 2)
 }
 
 func TestThreadIsResolvedAndReopened(t *testing.T) {
@@ -142,7 +142,7 @@ func TestLeftoverPendingReviewIsDeleted(t *testing.T) {
 }
 
 // failReviews answers each new review with status, after letting it take effect or not.
-func (b *bench) failReviews(status int, takesEffect bool) {
+func (b *rig) failReviews(status int, takesEffect bool) {
 	b.hub.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if r.Method != http.MethodPost || !strings.HasSuffix(r.URL.Path, "/reviews") {
 			next.ServeHTTP(w, r)

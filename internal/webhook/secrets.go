@@ -1,15 +1,14 @@
 package webhook
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"slices"
 	"strings"
+
+	rest "github.com/google/go-github/v62/github"
 )
 
 // Secrets are those that may sign a delivery now. The file is read each time, so that a change needs no restart.
@@ -29,10 +28,9 @@ func (h Handler) Secrets() ([]string, error) {
 	return secrets, nil
 }
 
+// signedByAny rules out SHA-1 and an empty secret, both of which the library would take.
 func signedByAny(secrets []string, signature string, body []byte) bool {
-	return slices.ContainsFunc(secrets, func(secret string) bool {
-		mac := hmac.New(sha256.New, []byte(secret))
-		mac.Write(body)
-		return secret != "" && hmac.Equal([]byte(signature), []byte("sha256="+hex.EncodeToString(mac.Sum(nil))))
+	return strings.HasPrefix(signature, "sha256=") && slices.ContainsFunc(secrets, func(secret string) bool {
+		return secret != "" && rest.ValidateSignature(signature, body, []byte(secret)) == nil
 	})
 }

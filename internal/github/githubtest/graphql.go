@@ -3,6 +3,7 @@ package githubtest
 import (
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -19,6 +20,7 @@ type graphQLVariables struct {
 // The server knows the shapes of the app's few queries, not the whole language.
 var (
 	blobField      = regexp.MustCompile(`(\w+): object\(oid: "([0-9a-f]{40})"\) \{ \.\.\. on Blob \{ text \} \}`)
+	pageSize       = regexp.MustCompile(`\(first: (\d+)`)
 	threadMutation = regexp.MustCompile(`^mutation\(\$thread: ID!\) \{ ((?:un)?resolveReviewThread)\(input: \{threadId: \$thread\}\)`)
 )
 
@@ -33,6 +35,11 @@ func graphQL(c *call) reply {
 	query, variables := request.Query, request.Variables
 	if strings.Count(query, "{") != strings.Count(query, "}") {
 		return refuse(http.StatusBadRequest, "the query does not parse")
+	}
+	for _, size := range pageSize.FindAllStringSubmatch(query, -1) {
+		if first, _ := strconv.Atoi(size[1]); first > 100 {
+			return graphQLError("EXCESSIVE_PAGINATION", "first may be 100 at most")
+		}
 	}
 	if match := threadMutation.FindStringSubmatch(query); match != nil {
 		return mutateThread(c, match[1], variables.Thread)

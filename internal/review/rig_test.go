@@ -13,8 +13,8 @@ import (
 
 type files = githubtest.Files
 
-// bench publishes reports of a test's own making on a pull request of the local GitHub.
-type bench struct {
+// rig publishes reports of a test's own making on a pull request of the local GitHub.
+type rig struct {
 	t      *testing.T
 	hub    *githubtest.Server
 	repo   *githubtest.Repository
@@ -25,9 +25,9 @@ type bench struct {
 	name     Repository
 }
 
-func newBench(t *testing.T, base, head files) *bench {
+func newRig(t *testing.T, base, head files) *rig {
 	t.Helper()
-	b := &bench{t: t, hub: githubtest.NewServer()}
+	b := &rig{t: t, hub: githubtest.NewServer()}
 	t.Cleanup(b.hub.Close)
 	app, err := github.NewApp(githubtest.AppID, b.hub.PrivateKey, b.hub.APIURL)
 	b.check(err)
@@ -38,14 +38,14 @@ func newBench(t *testing.T, base, head files) *bench {
 	return b
 }
 
-func (b *bench) check(err error) {
+func (b *rig) check(err error) {
 	b.t.Helper()
 	if err != nil {
 		b.t.Fatal(err)
 	}
 }
 
-func (b *bench) tryPublish(report analyze.Report) (github.CheckResult, error) {
+func (b *rig) tryPublish(report analyze.Report) (github.CheckResult, error) {
 	b.t.Helper()
 	ctx := b.t.Context()
 	pull, err := b.client.PullRequest(ctx, b.pull.Number)
@@ -58,10 +58,10 @@ func (b *bench) tryPublish(report analyze.Report) (github.CheckResult, error) {
 	sources, err := fixedSources(ctx, commits.head, report.Findings)
 	b.check(err)
 	report.Roots = []string{"."}
-	return j.publish(ctx, &analysis{report: report, placer: placer{diff: newDiff(changed, commits.links), sources: sources}, touchesInfrastructure: true})
+	return j.publish(ctx, &analysis{checked: checked{report: report}, placer: placer{diff: newDiff(changed, commits.links), sources: sources}, touchesInfrastructure: true})
 }
 
-func (b *bench) publishReport(report analyze.Report) github.CheckResult {
+func (b *rig) publishReport(report analyze.Report) github.CheckResult {
 	b.t.Helper()
 	result, err := b.tryPublish(report)
 	b.check(err)
@@ -71,12 +71,12 @@ func (b *bench) publishReport(report analyze.Report) github.CheckResult {
 	return result
 }
 
-func (b *bench) publish(findings ...model.Finding) github.CheckResult {
+func (b *rig) publish(findings ...model.Finding) github.CheckResult {
 	b.t.Helper()
 	return b.publishReport(analyze.Report{Findings: findings})
 }
 
-func (b *bench) onlyThread() githubtest.Thread {
+func (b *rig) onlyThread() githubtest.Thread {
 	b.t.Helper()
 	threads := b.pull.Threads()
 	if len(threads) != 1 {
@@ -85,7 +85,7 @@ func (b *bench) onlyThread() githubtest.Thread {
 	return threads[0]
 }
 
-func (b *bench) summary() string {
+func (b *rig) summary() string {
 	b.t.Helper()
 	comments := b.pull.Comments()
 	if len(comments) != 1 {
