@@ -16,8 +16,9 @@ import (
 // mergeBase is a checkout as it was at an earlier commit. It is the working tree with the differences undone, so files
 // that git ignores, such as a private variable file, are on both sides.
 type mergeBase struct {
-	head  *checkout
-	ref   string
+	head *checkout
+	// tip is the commit that the user named.
+	tip   string
 	blobs *blobReader
 	// differing holds what each changed path was. One that the commit lacks has the zero blob.
 	differing map[string]blob
@@ -34,7 +35,7 @@ const (
 
 // since compares the working tree with the merge base of ref and HEAD.
 func (c *checkout) since(ctx context.Context, ref string) (*mergeBase, error) {
-	commit, err := c.mergeBaseWith(ctx, ref)
+	tip, commit, err := c.mergeBaseWith(ctx, ref)
 	if err != nil {
 		return nil, fmt.Errorf("--base %s: %w", ref, err)
 	}
@@ -43,7 +44,7 @@ func (c *checkout) since(ctx context.Context, ref string) (*mergeBase, error) {
 	if err := cmp.Or(diffErr, listErr); err != nil {
 		return nil, fmt.Errorf("--base %s: %w", ref, err)
 	}
-	base := &mergeBase{head: c, ref: ref, differing: map[string]blob{}, renamed: map[string]string{}}
+	base := &mergeBase{head: c, tip: tip, differing: map[string]blob{}, renamed: map[string]string{}}
 	for _, file := range splitAtNUL(untracked) {
 		base.differing[file] = blob{}
 	}

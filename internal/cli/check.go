@@ -97,7 +97,7 @@ func (c Console) holdToBasePolicy(ctx context.Context, base *mergeBase, request 
 		if _, err := sandbox.Check(ctx, validation, base.head, nil, nil); err != nil {
 			return base.head.withShownPath(err)
 		}
-		c.tell("the policy is read at %s, so the edit to it does not count yet; try it with --policy %s", base.ref, base.head.Shown(proposed.File.Path))
+		c.tell("the policy is the base's, so the edit to it does not count yet; try it with --policy %s", base.head.Shown(proposed.File.Path))
 	}
 	request.Policies, err = base.policies(request.Dir)
 	return err

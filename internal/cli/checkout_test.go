@@ -65,12 +65,13 @@ func TestTop(t *testing.T) {
 
 func TestSource(t *testing.T) {
 	inNewFolder(t, "secret.tf", "top/.git/config", "top/a.tf", "top/a/é.tf", "top/a/node_modules/x.tf",
+		"top/a/.venv/pyvenv.cfg", "top/a/.venv/lib/x.tf", "top/env/x.tf",
 		"top/inside.tf -> a.tf", "top/outside.tf -> ../secret.tf", "top/loop -> .", "top/up -> ..")
 	must(t, syscall.Mkfifo("top/pipe.tf", 0o644))
 	files := open(t, "top")
 
 	for dir, want := range map[string][]string{
-		".": {"a.tf", "a/é.tf", "inside.tf", "outside.tf", "up"}, "a": {"a/é.tf"}, "absent": nil, "a.tf": nil,
+		".": {"a.tf", "a/é.tf", "env/x.tf", "inside.tf", "outside.tf", "up"}, "a": {"a/é.tf"}, "absent": nil, "a.tf": nil,
 	} {
 		if got, err := files.List(t.Context(), dir); err != nil || !slices.Equal(got, want) || len(files.unlisted) > 0 {
 			t.Errorf("List(%q) = %q, %v, and skipped %v; want %q", dir, got, err, files.unlisted, want)

@@ -26,17 +26,21 @@ func (c *checkout) git(ctx context.Context, args ...string) (string, error) {
 	return string(out), err
 }
 
-func (c *checkout) mergeBaseWith(ctx context.Context, ref string) (string, error) {
+// mergeBaseWith gives the commit that ref names, and its merge base with HEAD.
+func (c *checkout) mergeBaseWith(ctx context.Context, ref string) (tip, base string, err error) {
 	const advice = "in a pipeline, fetch the whole history, as with fetch-depth: 0"
-	_, err := c.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref)
+	tip, err = c.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref)
 	if saidNothing(err) {
-		return "", errors.New("git knows no such branch, tag or commit; " + advice)
+		return "", "", errors.New("git knows no such branch, tag or commit; " + advice)
+	} else if err != nil {
+		return "", "", err
 	}
-	commit, err := c.git(ctx, "merge-base", "--end-of-options", ref, "HEAD")
+	tip = strings.TrimSpace(tip)
+	base, err = c.git(ctx, "merge-base", tip, "HEAD")
 	if saidNothing(err) {
-		return "", errors.New("it shares no history with HEAD; " + advice)
+		return "", "", errors.New("it shares no history with HEAD; " + advice)
 	}
-	return strings.TrimSpace(commit), err
+	return tip, strings.TrimSpace(base), err
 }
 
 func saidNothing(err error) bool {
@@ -67,7 +71,7 @@ func (r *blobReader) close() {
 	_ = r.command.Wait()
 }
 
-// read gives the object, an id or REF:PATH, as the file at a tree path.
+// read gives the object, an id or COMMIT:PATH, as the file at a tree path.
 func (r *blobReader) read(object, path string) (model.File, error) {
 	absent := model.File{Path: path, Problem: notInRepository}
 	if _, err := fmt.Fprintln(r.questions, object); err != nil {

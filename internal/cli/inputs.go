@@ -44,9 +44,16 @@ func (c *checkout) loadAll(names []string) ([]model.File, error) {
 	return files, nil
 }
 
-// load reads a file that the user named, which may be anywhere, or a pipe.
+// openNamed opens a file that the user named. It may be anywhere, a pipe, or "-" for standard input.
+func openNamed(name string) (*os.File, error) {
+	if name == "-" {
+		return os.Stdin, nil
+	}
+	return os.Open(name)
+}
+
 func (c *checkout) load(name string) (model.File, error) {
-	file, err := os.Open(name)
+	file, err := openNamed(name)
 	if err != nil {
 		return model.File{}, fileError(name, err)
 	}
@@ -79,7 +86,7 @@ func (c *checkout) openPlans(names []string) ([]model.File, error) {
 // content is held.
 func openPlan(name string) (*os.File, model.File, error) {
 	plan := model.File{Path: name}
-	file, err := os.Open(name)
+	file, err := openNamed(name)
 	if err != nil {
 		return nil, plan, fileError(name, err)
 	}

@@ -68,10 +68,10 @@ func (c *checkout) tagPolicy(name string, mayBeOutside bool) model.File {
 	return file
 }
 
-// policies loads the nearest policy at or above dir as it is at the ref, which is where the app reads it.
+// policies loads the nearest policy at or above dir as it is at the base's tip, which is where the app reads it.
 func (b *mergeBase) policies(dir string) ([]policy.Source, error) {
 	for ; ; dir = path.Dir(dir) {
-		file, err := b.atRef(path.Join(dir, policy.Path))
+		file, err := b.atTip(path.Join(dir, policy.Path))
 		switch {
 		case err != nil, file.Problem == notInRepository && dir == ".":
 			return nil, err
@@ -80,19 +80,19 @@ func (b *mergeBase) policies(dir string) ([]policy.Source, error) {
 		}
 		source := policy.Source{File: file}
 		if name, isNamed := policy.TagPolicyPath(file); isNamed {
-			source.TagPolicy, err = b.atRef(name)
+			source.TagPolicy, err = b.atTip(name)
 		}
 		return []policy.Source{source}, err
 	}
 }
 
-func (b *mergeBase) atRef(name string) (model.File, error) {
+func (b *mergeBase) atTip(name string) (model.File, error) {
 	if !fs.ValidPath(name) || strings.Contains(name, "\n") {
 		return model.File{Path: name, Problem: notInRepository}, nil
 	}
-	file, err := b.blobs.read(b.ref+":"+name, name)
+	file, err := b.blobs.read(b.tip+":"+name, name)
 	if err != nil {
-		return file, fmt.Errorf("read %s at %s: %w", b.head.Shown(name), b.ref, err)
+		return file, fmt.Errorf("read %s at the base: %w", b.head.Shown(name), err)
 	}
 	if file.Problem != notInRepository {
 		b.head.named[name] = file.Data

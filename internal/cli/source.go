@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -30,6 +31,8 @@ func (c *checkout) List(ctx context.Context, dir string) ([]string, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
+		case entry.IsDir() && c.isVirtualEnvironment(path):
+			return fs.SkipDir
 		case entry.Type().IsRegular():
 			paths = append(paths, path)
 		case entry.Type() == fs.ModeSymlink:
@@ -43,6 +46,15 @@ func (c *checkout) List(ctx context.Context, dir string) ([]string, error) {
 	})
 	slices.Sort(paths)
 	return paths, err
+}
+
+// isVirtualEnvironment tells Python's installed packages, which can hold examples, from a folder of the user's called env.
+func (c *checkout) isVirtualEnvironment(dir string) bool {
+	if !strings.Contains(filepath.Base(dir), "env") {
+		return false
+	}
+	_, err := c.root.Lstat(dir + "/pyvenv.cfg")
+	return err == nil
 }
 
 func (c *checkout) noteUnlisted(dir string, err error) {

@@ -58,10 +58,7 @@ func (s Standalone) Review(ctx context.Context, once Once) (outcome Outcome, err
 		outcome, err = j.publishOnce(ctx, found)
 	}
 	outcome.Commit, outcome.Incomplete = j.pull.HeadSHA, found.incomplete() || found.hasPlan(model.PlanErrored)
-	outcome.Faults = outcome.Conclusion == github.Failure
-	for _, finding := range found.report.Findings {
-		outcome.Faults = outcome.Faults || found.report.Gate.Fails(finding, model.Warning)
-	}
+	outcome.Faults = outcome.Conclusion == github.Failure || found.report.HasFaults()
 	return outcome, err
 }
 
