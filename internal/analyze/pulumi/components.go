@@ -34,6 +34,9 @@ func init() {
 		managedGroupToken: (*evaluation).expandManagedGroup,
 		vpcToken:          (*evaluation).expandVpc,
 	}
+	for token := range wrappers {
+		expansions[token] = (*evaluation).expandWrapper
+	}
 }
 
 // child is something that a packaged component makes.
@@ -43,6 +46,7 @@ type child struct {
 	// carrier is the component's property that the child's tags come from, if there is one.
 	carrier string
 	builtIn []string
+	mirrors bool
 }
 
 // eksInProcess are the versions in which the Node SDK of pulumi-eks holds the components' own code.
@@ -56,7 +60,7 @@ func (e *evaluation) make(parent *node, made child) *node {
 	}
 	at := owner.resource
 	n := &node{
-		token: made.token, name: made.name, written: made.args, parent: parent, owner: owner, carrier: made.carrier,
+		token: made.token, name: made.name, written: made.args, parent: parent, owner: owner, carrier: made.carrier, mirrors: made.mirrors,
 		role: roleOf(made.token, packageOf(made.token) == "eks"), version: e.versionOf(packageOf(made.token), model.NullValue),
 		resource: &model.Resource{Block: at.Block, Header: at.Header, At: at.At, Call: at.Call, BuiltIn: made.builtIn},
 	}

@@ -40,6 +40,9 @@ type slot struct {
 
 // slotOf follows a path of Terraform's names through the objects that a resource is already given.
 func slotOf(n *node, path []string) (slot, bool) {
+	if n != nil && n.mirrors {
+		n = n.owner
+	}
 	if n == nil || n.owner != nil || len(path) == 0 {
 		return slot{}, false
 	}
@@ -225,10 +228,6 @@ func (e editor) setArgument(draft *edit.Draft, remedy model.SetArgument) model.T
 }
 
 func (e editor) addLabel(draft *edit.Draft, remedy model.AddLabel) model.Text {
-	n := e.byAddress[remedy.Resource.Address]
-	if n.owner != nil && n.owner.token == managedGroupToken {
-		n = n.owner
-	}
-	place, found := slotOf(n, []string{remedy.Argument})
+	place, found := slotOf(e.byAddress[remedy.Resource.Address], []string{remedy.Argument})
 	return titled(found && place.addKeys(draft, edit.Map{{Name: remedy.Key, Value: edit.Text(remedy.Value)}}), "add %s", model.Quote(remedy.Key))
 }

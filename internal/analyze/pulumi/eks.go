@@ -172,7 +172,7 @@ func (e *evaluation) expandManagedGroup(n *node) {
 		template = e.make(n, child{token: launchTemplateToken, name: suffixed(n.name, "-launchTemplate"), args: object()})
 		args = with(args, "launchTemplate", object(field("id", template.reference().Field("id"))))
 	}
-	group := e.make(n, child{token: nodeGroupToken, name: n.name, args: with(args, "cluster", model.NullValue), carrier: "tags"})
+	group := e.make(n, child{token: nodeGroupToken, name: n.name, args: with(args, "cluster", model.NullValue), carrier: "tags", mirrors: true})
 	group.resource.Ignored = n.resource.Ignored
 	e.passDown(n, group)
 	e.strandClusterTags(e.clusterOf(n), group, template)

@@ -56,6 +56,8 @@ type node struct {
 	// owner is the packaged component that makes the node, and carrier the owner's property that its tags come from.
 	owner   *node
 	carrier string
+	// mirrors is set when the owner passes all its properties on to the node, so that they can be edited there.
+	mirrors bool
 	// outputs are the children that a packaged component shows the program.
 	outputs map[string]model.Value
 	step    *preview.Step
@@ -118,6 +120,8 @@ func (e *evaluation) Register(registration *program.Registration) model.Value {
 		n.call = &model.Call{Address: n.address, Block: registration.Block, Header: registration.Header, At: registration.At, Parent: n.resource.Call}
 	case n.role == configuration:
 		e.configure(n)
+	case n.isClassicAwsx():
+		n.role = opaque
 	case expand != nil:
 		expand(e, n)
 	}

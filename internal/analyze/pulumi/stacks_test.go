@@ -186,10 +186,10 @@ func TestThePolicyBindsEveryCloudsTypes(t *testing.T) {
 	files := typescript(`import * as random from "@pulumi/random";
 new random.RandomPet("name");
 new azure.network.Subnet("s", {});
-new awsx.lb.ApplicationLoadBalancer("web");`).With(requiring("team"))
+new awsx.cloudtrail.Trail("audit");`).With(requiring("team"))
 	report := run(t, requestFor(files), files, nil)
 	if want(t, report.Findings); report.Compliance[0].Unread != 1 {
-		t.Errorf("only the load balancer is out of sight, but the count is %+v", report.Compliance[0])
+		t.Errorf("only the trail is out of sight, but the count is %+v", report.Compliance[0])
 	}
 }
 

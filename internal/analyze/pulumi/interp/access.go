@@ -37,7 +37,7 @@ func (in *interpreter) member(v value, name string) value {
 	case name == "length" && !v.isKeyed(), name == "size" && isCollection && c.kind != mapKind:
 		return in.length(v)
 	case name == "value" && v.IsScalar():
-		// An enum's member is its value.
+		// Paths that join, and the SDKs' enums, leave a member without its enum.
 		return v.unwrapped()
 	case !isCollection:
 		return unknown.from(v)
@@ -83,6 +83,9 @@ func (in *interpreter) attribute(v value, name string) (value, bool) {
 		return in.objectMember(t, v, name)
 	}
 	if v.named != nil {
+		if found, has := in.enumAttribute(v, name); has {
+			return found, true
+		}
 		return in.classMember(v.named.order, v, name)
 	}
 	return unknown, false

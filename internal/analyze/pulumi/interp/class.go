@@ -2,22 +2,12 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/ir"
 )
 
 const ownerVariable = "<class>"
-
-type enumKind uint8
-
-const (
-	notEnum enumKind = iota
-	// textEnum's members print as their values, and otherEnum's do not.
-	textEnum
-	otherEnum
-)
 
 type class struct {
 	name    string
@@ -97,11 +87,7 @@ func (in *interpreter) defineClass(n *ir.Class) value {
 	for _, declared := range n.Fields {
 		c.fields = append(c.fields, field{Field: declared, declared: in.eval(declared.Type)})
 	}
-	if c.base(libraryClass("StrEnum")) != nil {
-		c.enum = textEnum
-	} else if c.base(libraryClass("Enum", "IntEnum")) != nil {
-		c.enum = otherEnum
-	}
+	c.enum = enumKindOf(c)
 	if in.language() == ir.JavaScript && n.Name != "" {
 		// Static fields may name their own class.
 		in.declare(in.scope, n.Name, of(c))
@@ -128,18 +114,11 @@ func (in *interpreter) adoptAll(c *class, body *scope) {
 			method := *f
 			method.owner, method.name = c, c.name+"."+name
 			member = of(&method)
-		} else if c.enum == otherEnum {
-			member.wrapped = true
+		} else if c.enum != notEnum {
+			member = c.declaredMember(name, member)
 		}
 		in.put(c.members, entry{key: name, value: member})
 	}
-}
-
-func (in *interpreter) enumMembers(c *class) value {
-	members := slices.DeleteFunc(slices.Clone(c.members.entries), func(e entry) bool {
-		return is[*closure](e.value) || strings.HasPrefix(e.key, "_")
-	})
-	return in.collect(mapKind, state{entries: members})
 }
 
 // classMember looks a name up for a receiver, which is an object or a class.
@@ -157,10 +136,12 @@ func (in *interpreter) classMember(order []*class, receiver value, name string) 
 		case f.role == classMethod || f.role == fieldValidator || f.role == validatorBefore:
 			if isObject {
 				receiver = of(object.class)
+			} else if receiver.named != nil {
+				receiver = of(receiver.named)
 			}
 		case f.file.Language == ir.Go:
 			receiver.pointer = f.role != valueMethod
-		case !isObject && f.file.Language == ir.Python:
+		case is[*class](receiver) && f.file.Language == ir.Python:
 			return member, true
 		}
 		if f.role == getter {
@@ -235,9 +216,7 @@ func (in *interpreter) instantiate(c *class, arguments *call) value {
 	case in.language() == ir.Go:
 		return in.convertTo(c, arguments.get(0))
 	case c.enum != notEnum:
-		member := arguments.get(0)
-		member.wrapped = c.enum == otherEnum
-		return member
+		return c.member(arguments.get(0))
 	case c.base(libraryClass("TypedDict")) != nil:
 		return in.dict(arguments)
 	}

@@ -202,6 +202,11 @@ func (in *interpreter) template(n *ir.Template) value {
 
 // spelled is a value as the language prints it.
 func (in *interpreter) spelled(v value) value {
+	if v.named != nil {
+		if method, defined := in.attribute(v, "__str__"); defined {
+			v = in.apply(method)
+		}
+	}
 	switch {
 	case v.wrapped || v.thing != nil || v.isNull() || v.Kind == model.Object:
 		return something.from(v)

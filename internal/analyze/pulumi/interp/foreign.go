@@ -118,6 +118,11 @@ func (in *interpreter) foreignMember(f *foreign, name string) value {
 	if len(f.path) > maxLabelBytes*4 {
 		return unknown
 	}
+	if f.origin == provider {
+		if constant, known := in.providerConstant(f, name); known {
+			return constant
+		}
+	}
 	return of(&foreign{origin: f.origin, pkg: f.pkg, path: strings.TrimPrefix(f.path+"."+name, ".")})
 }
 

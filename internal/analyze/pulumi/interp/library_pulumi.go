@@ -23,14 +23,14 @@ func (in *interpreter) callCore(f *foreign, c *call) value {
 		}
 	}
 	first := c.get(0)
-	switch strings.ToLower(strings.ReplaceAll(f.last(), "_", "")) {
+	switch folded(f.last()) {
 	case "getstack", "stack":
 		return present(plain(in.host.Stack()))
 	case "getproject", "project":
 		return present(plain(in.host.Project()))
 	case "config":
 		return of(&settings{namespace: c.get(0, "name")})
-	case "output", "frominput", "tooutput":
+	case "output", "frominput", "tooutput", "interpolate":
 		return first.asOutput()
 	case "all":
 		return in.all(c).asOutput()
@@ -38,8 +38,6 @@ func (in *interpreter) callCore(f *foreign, c *call) value {
 		return secret(first)
 	case "unsecret":
 		return first
-	case "interpolate":
-		return first.asOutput()
 	case "concat":
 		return in.concatenate(unwrapAll(c).values(0)...).asOutput()
 	case "format":

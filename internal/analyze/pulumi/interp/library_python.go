@@ -45,6 +45,8 @@ func (in *interpreter) callPython(f *foreign, c *call) (value, bool) {
 		return in.collect(recordKind, c.keywords()), true
 	case "json.loads":
 		return in.parseJSON(first), true
+	case "enum.auto":
+		return of(automatic), true
 	case "sys.exit":
 		return in.throw(c.at), true
 	}

@@ -35,7 +35,7 @@ var settingMethod = regexp.MustCompile(`^(get|require|try)(secret)?(|object|bool
 
 // readSetting serves every method of a Config, which are named for what they demand and what they give.
 func (in *interpreter) readSetting(namespace value, method string, c *call) value {
-	parts := settingMethod.FindStringSubmatch(strings.ToLower(strings.ReplaceAll(method, "_", "")))
+	parts := settingMethod.FindStringSubmatch(folded(method))
 	if parts == nil {
 		return unknown
 	}

@@ -40,6 +40,36 @@ func checkPrograms(t *testing.T, programs []sameProgram) {
 
 var followed = []sameProgram{
 	{
+		name: "a provider's settings", want: "b {Profile=? Region=eu-west-1}",
+		ts: "new aws.s3.Bucket('b', { tags: { Region: aws.config.region, Profile: aws.config.profile } });",
+		py: `aws.s3.Bucket("b", tags={"Region": aws.config.region, "Profile": aws.config.profile})`,
+	},
+	{
+		name: "the members of enums", want: "b {Auto=web_tier Kind=low Name=DEV Printed=dev Unprinted=?}",
+		py: `from enum import Enum, StrEnum, auto
+class Stage(str, Enum):
+    DEV = "dev"
+    PROD = "prod"
+    def __str__(self): return self.value
+    @property
+    def kind(self): return "high" if self == Stage.PROD else "low"
+class Tier(StrEnum):
+    WEB_TIER = auto()
+class Size(Enum):
+    SMALL = "s"
+stage = Stage(pulumi.get_stack())
+aws.s3.Bucket("b", tags={"Auto": Tier.WEB_TIER, "Kind": stage.kind, "Name": stage.name, "Printed": f"{stage}", "Unprinted": f"{Size.SMALL}"})`,
+	},
+	{
+		name: "type syntax that the grammar lacks", want: "b {Team=a}",
+		ts: `export type * from "./types";
+export type * as shapes from "./shapes"
+export { default as data } from "./data.json" with { type: "json" };
+interface Box { items: import("./types").Item[] }
+function unused() { return load<typeof import("./types")>() ?? sql<{ id: string }[]>` + "`select 1`" + `; }
+new aws.s3.Bucket('b', { tags: { Team: "a" } });`,
+	},
+	{
 		name: "literals and templates", want: "b {Größe=é\n Name=shop-dev cost_center=7}",
 		ts:     "new aws.s3.Bucket('b', { tags: { 'Größe': '\\u00e9\\n', Name: `${pulumi.getProject()}-${pulumi.getStack()}`, cost_center: '' + 7 } as Tags });",
 		py:     `aws.s3.Bucket("b", tags={"Größe": "\u00e9\n", "Name": f"{pulumi.get_project()}-" "%s" % pulumi.get_stack(), "cost_center": str(7)})`,

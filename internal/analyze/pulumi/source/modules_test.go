@@ -127,3 +127,15 @@ func TestFilesAreReadInBatchesAndOnce(t *testing.T) {
 		t.Errorf("read %v", tree.batches)
 	}
 }
+
+func TestAnExportedVariableIsKnownUnlessItIsAssignedAgain(t *testing.T) {
+	for more, want := range map[string]string{
+		"": "b {Team=a}", "export function reset() { tags = {}; }": "b ?", "export const swap = () => { ({ tags } = load()); };": "b ?",
+	} {
+		files := programtest.TypeScript.Program("import { tags } from './tags'; new aws.s3.Bucket('b', { tags });")
+		files["tags.ts"] = "export let tags = { Team: 'a' };\n" + more
+		if got := programtest.Run(files, "nodejs", ".").Tags(); got != want {
+			t.Errorf("%s: got %s, want %s", more, got, want)
+		}
+	}
+}

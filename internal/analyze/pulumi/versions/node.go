@@ -3,8 +3,10 @@ package versions
 import (
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
@@ -33,7 +35,7 @@ func (s *search) node() {
 			}
 		}
 	}
-	lock, exists := s.nearest("pnpm-lock.yaml", "yarn.lock", "npm-shrinkwrap.json", "package-lock.json")
+	lock, exists := s.nearest("pnpm-lock.yaml", "bun.lock", "yarn.lock", "npm-shrinkwrap.json", "package-lock.json")
 	if !exists {
 		return
 	}
@@ -45,6 +47,9 @@ func (s *search) node() {
 	case "pnpm-lock.yaml":
 		s.manager = nodeManager("pnpm add")
 		s.pnpm(lock, member)
+	case "bun.lock":
+		s.manager = nodeManager("bun add")
+		s.bun(lock, member)
 	case "yarn.lock":
 		s.manager = nodeManager("yarn add")
 		s.yarn(lock, member)
@@ -76,18 +81,44 @@ func (s *search) npm(lock document, member string) {
 		}
 		prefixes = append(prefixes, member+"/"+prefixes[0])
 	}
-	// A workspace's own copy comes last, and so replaces the shared one.
-	versions := map[string]gjson.Result{}
+	for pkg, entry := range installed(packages, prefixes) {
+		version := entry.Get("version")
+		s.lock(pkg, version.Str, lock.lineAt(version.Index))
+	}
+}
+
+func (s *search) bun(lock document, member string) {
+	// Taking out the trailing commas leaves all else in its place.
+	text, err := hujson.Standardize(slices.Clone(lock.text))
+	if err != nil {
+		s.skip(lock.path, err.Error())
+		return
+	}
+	prefixes := []string{npmScope}
+	if member != "." {
+		workspace := gjson.GetBytes(text, "workspaces."+gjson.Escape(member))
+		if !workspace.Exists() {
+			return // The lock file is another project's.
+		}
+		prefixes = append(prefixes, workspace.Get("name").Str+"/"+npmScope)
+	}
+	for pkg, entry := range installed(gjson.GetBytes(text, "packages"), prefixes) {
+		s.lock(pkg, strings.TrimPrefix(entry.Get("0").Str, npmScope+pkg+"@"), lock.lineAt(entry.Index))
+	}
+}
+
+// installed picks the Pulumi packages out of a lock file's. A workspace's own prefix comes last, so that its copy
+// replaces the shared one.
+func installed(packages gjson.Result, prefixes []string) map[string]gjson.Result {
+	entries := map[string]gjson.Result{}
 	for _, prefix := range prefixes {
 		for name, entry := range packages.ForEach {
 			if pkg, isPulumi := strings.CutPrefix(name.Str, prefix); isPulumi && !strings.Contains(pkg, "/") {
-				versions[pkg] = entry.Get("version")
+				entries[pkg] = entry
 			}
 		}
 	}
-	for pkg, version := range versions {
-		s.lock(pkg, version.Str, lock.lineAt(version.Index))
-	}
+	return entries
 }
 
 // yarn reads both formats, which agree on a header of requests with an indented version below it.

@@ -14,7 +14,7 @@ import (
 )
 
 var fileNames = []string{
-	"package.json", "package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml",
+	"package.json", "package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock",
 	"pyproject.toml", "poetry.lock", "uv.lock", "Pipfile.lock", "go.mod",
 }
 
@@ -65,7 +65,7 @@ func (f *Found) Of(pkg string) model.Package {
 func Find(files Files, runtime, dir string) *Found {
 	s := &search{Found: &Found{pins: map[string]pin{}}, files: files, dir: dir}
 	switch runtime {
-	case "nodejs":
+	case "nodejs", "bun":
 		s.node()
 	case "python":
 		s.python()

@@ -43,6 +43,13 @@ func TestLockFiles(t *testing.T) {
   "node_modules/@pulumi/eks": {
     "version": "2.5.0"},
   "node_modules/@pulumi/eks/node_modules/@pulumi/eks": {"version": "1.0.0"}}}`}, "2.5.0 to 2.5.1 at package-lock.json:4", "npm install @pulumi/eks@^2.7.1"},
+		"bun": {"nodejs", ".", files{"package.json": manifest, "bun.lock": `{"workspaces": {"": {},}, "packages": {
+  "@pulumi/eks": ["@pulumi/eks@2.5.0", "", {}],
+  "other/@pulumi/eks": ["@pulumi/eks@2.4.0", "", {}],
+}}`}, "2.5.0 to 2.5.1 at bun.lock:2", "bun add @pulumi/eks@^2.7.1"},
+		"bun workspace": {"bun", "infra", files{"infra/package.json": manifest, "bun.lock": `{"workspaces": {"infra": {"name": "cloud"}}, "packages": {
+  "cloud/@pulumi/eks": ["@pulumi/eks@2.6.0"],
+  "@pulumi/eks": ["@pulumi/eks@3.0.0"]}}`}, "2.6.0 to 2.6.1 at bun.lock:2", ""},
 		"npm 1": {"nodejs", ".", files{"package.json": manifest, "package-lock.json": "{\"dependencies\": {\n\"@pulumi/eks\": {\"version\": \"2.6.0\"}}}"},
 			"2.6.0 to 2.6.1 at package-lock.json:2", ""},
 		"npm workspace": {"nodejs", "infra", files{"infra/package.json": manifest, "package-lock.json": `{"packages": {"infra": {},

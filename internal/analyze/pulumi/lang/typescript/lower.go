@@ -2,28 +2,11 @@
 package typescript
 
 import (
-	"path"
 	"slices"
-	"sync"
-
-	sitter "github.com/tree-sitter/go-tree-sitter"
-	grammars "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/ir"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/lang/syntax"
 )
-
-var (
-	plainGrammar  = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(sitter.NewLanguage(grammars.LanguageTypescript())) })
-	markupGrammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(sitter.NewLanguage(grammars.LanguageTSX())) })
-)
-
-func parse(file, text string) (*syntax.Node, *ir.File) {
-	if extension := path.Ext(file); extension == ".tsx" || extension == ".jsx" {
-		return markupGrammar().Parse(file, text)
-	}
-	return plainGrammar().Parse(file, text)
-}
 
 // Lower reads one file.
 func Lower(file, text string) *ir.File {
@@ -31,12 +14,17 @@ func Lower(file, text string) *ir.File {
 	if broken != nil {
 		return broken
 	}
-	l := &lowerer{}
+	l := &lowerer{root: root}
 	body := l.statements(root.Parts())
 	return &ir.File{Path: file, Text: text, Language: ir.JavaScript, Body: body, Imports: l.imports}
 }
 
-type lowerer struct{ imports []string }
+type lowerer struct {
+	root    *syntax.Node
+	imports []string
+	// assigned holds the names that the file assigns to, once that has been asked.
+	assigned map[string]bool
+}
 
 func isHoisted(n *syntax.Node) bool {
 	if n.Kind() == "export_statement" {

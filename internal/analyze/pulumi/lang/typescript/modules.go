@@ -88,11 +88,11 @@ func (l *lowerer) export(n *syntax.Node) ir.Node {
 func (l *lowerer) exportDeclaration(declaration *syntax.Node, isDefault bool) ir.Node {
 	lowered := l.statement(declaration)
 	block := &ir.Block{Body: []ir.Node{lowered}}
-	// Importers see later assignments to a variable, which a copy would not show.
-	reassignable := declaration.Child("let") != nil || declaration.Child("var") != nil
+	isVariable := declaration.Child("let") != nil || declaration.Child("var") != nil
 	for _, name := range declaredNames(lowered) {
 		var value ir.Node = &ir.Name{Name: name}
-		if reassignable {
+		// Importers see later assignments to a variable, which a copy would not show.
+		if isVariable && l.assigns(name) {
 			value = &ir.If{Condition: ir.Unknown, Then: value, Else: ir.Unknown}
 		}
 		if isDefault {
@@ -101,6 +101,28 @@ func (l *lowerer) exportDeclaration(declaration *syntax.Node, isDefault bool) ir
 		block.Body = append(block.Body, exported(name, value))
 	}
 	return block
+}
+
+// assigns reports whether anything in the file, in any scope, assigns to a name.
+func (l *lowerer) assigns(name string) bool {
+	if l.assigned == nil {
+		l.assigned = map[string]bool{}
+		for n := range l.root.All() {
+			var target *syntax.Node
+			switch n.Kind() {
+			case "assignment_expression", "augmented_assignment_expression", "for_in_statement":
+				target = n.Field("left")
+			case "update_expression":
+				target = n.Field("argument")
+			}
+			if kind := target.Kind(); kind != "member_expression" && kind != "subscript_expression" {
+				for part := range target.All() {
+					l.assigned[part.Text()] = true
+				}
+			}
+		}
+	}
+	return l.assigned[name]
 }
 
 func declaredNames(node ir.Node) []string {
