@@ -195,13 +195,15 @@ func literal(tags []model.Entry) (edit.Map, bool) {
 // constant writes tags out, if every run of the same declaration in every stack has them with the same values. Proof
 // would not notice one stack's value being given to another.
 func (e editor) constant(tags []model.Entry, from *model.Resource, read func(*model.Resource) model.Value) (edit.Map, bool) {
-	if e.others == nil {
-		for _, stack := range e.reader.Environments(e.deployment.Root) {
-			e.others = append(e.others, e.reader.evaluate(model.Target{Root: e.deployment.Root, Environment: stack}))
-		}
+	fields, isText := literal(tags)
+	if !isText {
+		return nil, false
 	}
-	for _, other := range e.others {
-		for _, n := range other.nodes {
+	for _, stack := range e.reader.Environments(e.deployment.Root) {
+		if e.stacks[stack] == nil {
+			e.stacks[stack] = e.reader.evaluate(model.Target{Root: e.deployment.Root, Environment: stack}).nodes
+		}
+		for _, n := range e.stacks[stack] {
 			differs := func(tag model.Entry) bool {
 				return model.SameText(tag.Value, read(n.resource).Field(tag.Key)) != model.Yes
 			}
@@ -210,5 +212,5 @@ func (e editor) constant(tags []model.Entry, from *model.Resource, read func(*mo
 			}
 		}
 	}
-	return literal(tags)
+	return fields, true
 }

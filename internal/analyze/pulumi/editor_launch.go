@@ -14,19 +14,34 @@ import (
 func (e editor) carry(remedy model.CarryTags) []attempt {
 	launcher := e.byAddress[remedy.Launcher.Address]
 	attempts := []attempt{func(draft *edit.Draft) model.Text { return e.propagate(draft, launcher, remedy) }}
-	for _, tags := range e.tagsToCarry(remedy) {
-		attempts = append(attempts,
-			func(draft *edit.Draft) model.Text { return e.specify(draft, remedy, tags) },
-			func(draft *edit.Draft) model.Text { return e.giveTemplate(draft, launcher, remedy, tags) },
-			func(draft *edit.Draft) model.Text { return e.listOnGroup(draft, launcher, tags) },
-		)
+	for _, way := range e.tagsToCarry(remedy) {
+		for _, place := range []func(*edit.Draft, edit.Expr) model.Text{
+			func(draft *edit.Draft, tags edit.Expr) model.Text { return e.specify(draft, remedy, tags) },
+			func(draft *edit.Draft, tags edit.Expr) model.Text {
+				return e.giveTemplate(draft, launcher, remedy, tags)
+			},
+			func(draft *edit.Draft, tags edit.Expr) model.Text { return e.listOnGroup(draft, launcher, tags) },
+		} {
+			attempts = append(attempts, func(draft *edit.Draft) model.Text {
+				if tags, found := way(); found {
+					return place(draft, tags)
+				}
+				return nil
+			})
+		}
 	}
 	return attempts
 }
 
-// tagsToCarry gives the map that the tag was written in: best as a copy of its source, or else written out.
-func (e editor) tagsToCarry(remedy model.CarryTags) []edit.Expr {
-	var ways []edit.Expr
+// tagsToCarry gives the ways to write the tags: best as a copy of their source, or else written out. That takes a run
+// of every stack, and so waits until it is asked for.
+func (e editor) tagsToCarry(remedy model.CarryTags) []func() (edit.Expr, bool) {
+	var ways []func() (edit.Expr, bool)
+	copyOf := func(at model.Range) { ways = append(ways, func() (edit.Expr, bool) { return edit.Copy{Of: at}, true }) }
+	// Volumes are best given what the template already gives instances.
+	if specified, has := e.specified(remedy.Template, remedy.Tag.Key); has && entryOf(specified).File != "" {
+		copyOf(entryOf(specified))
+	}
 	from, read := remedy.Launcher, func(r *model.Resource) model.Value { return flow.DefaultTags(r.Provider) }
 	if remedy.Declarer != nil {
 		from, read = remedy.Declarer, flow.OwnTags
@@ -39,23 +54,27 @@ func (e editor) tagsToCarry(remedy model.CarryTags) []edit.Expr {
 		// A copy would bring along the Name of a cluster or a template.
 		tags := writer.written.Field(property)
 		if at, exists := setting(writer, property); exists && tags.Kind == model.Map && (tags.Has(nameKey) != model.Yes || from == remedy.Launcher && from != remedy.Template) {
-			ways = append(ways, edit.Copy{Of: at})
+			copyOf(at)
 		}
 	}
 	missing := slices.DeleteFunc(read(from).Entries(), func(tag model.Entry) bool {
 		isIncidental := cloud.IsControlKey(tag.Key) || slices.Contains(from.BuiltIn, tag.Key) || tag.Key == nameKey && (from != remedy.Launcher || from == remedy.Template)
-		return tag.Key != remedy.Tag.Key && (isIncidental || e.specifies(remedy.Template, tag.Key))
+		_, isSpecified := e.specified(remedy.Template, tag.Key)
+		return tag.Key != remedy.Tag.Key && (isIncidental || isSpecified)
 	})
-	if written, agreed := e.constant(missing, from, read); agreed {
-		ways = append(ways, written)
-	}
-	return ways
+	return append(ways, func() (edit.Expr, bool) { return e.constant(missing, from, read) })
 }
 
-func (e editor) specifies(template *model.Resource, key string) bool {
-	return template != nil && slices.ContainsFunc(e.byAddress[template.Address].args.Field("tagSpecifications").Items(), func(specification model.Value) bool {
-		return specification.Field("tags").Has(key) == model.Yes
-	})
+// specified finds the tags of a template's first specification that has a key.
+func (e editor) specified(template *model.Resource, key string) (model.Entry, bool) {
+	if template != nil {
+		for _, specification := range e.byAddress[template.Address].args.Field("tagSpecifications").Items() {
+			if tags, has := specification.Entry("tags"); has == model.Yes && tags.Value.Has(key) == model.Yes {
+				return tags, true
+			}
+		}
+	}
+	return model.Entry{}, false
 }
 
 // propagate turns on a scaling group's switch for one tag.

@@ -83,3 +83,14 @@ func TestNoFixPrintsASecret(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixReadsAsTheAuthorWouldWriteIt(t *testing.T) {
+	files := typescript(`const tags = { Stage: pulumi.getStack() };
+new aws.ec2.LaunchTemplate("t", { tagSpecifications: [{ resourceType: "instance", tags: { ...tags, Name: "node" } }] });
+`).With(requiring("Stage"))
+	files = replacing(t, files, `"t", {`, `"t", { tags,`)
+	wantText(t, fixed(t, files)["index.ts"], `resourceType: "volume", tags: { ...tags, Name: "node" }`)
+
+	files = python("", "import pulumi_aws as aws\n\naws.rds.Instance(\n    \"db\",\n    tags={\"Team\": \"shop\"},\n    opts=None,\n)\n")
+	wantText(t, fixed(t, files)["__main__.py"], "    copy_tags_to_snapshot=True,\n    opts=None,\n)")
+}

@@ -34,8 +34,8 @@ type evaluation struct {
 	stackHooks [2][]program.Hook
 	// defaults are the providers that the stack's settings configure, by package.
 	defaults map[string]*model.Provider
-	// others are the runs of the project's other stacks, made when a fix first needs them.
-	others []*evaluation
+	// stacks holds the nodes of each of the project's stacks, from when a fix first needs them.
+	stacks map[string][]*node
 }
 
 func (r *Reader) evaluate(target model.Target) *evaluation {
@@ -43,7 +43,7 @@ func (r *Reader) evaluate(target model.Target) *evaluation {
 		reader: r, project: r.projects[target.Root], stackName: target.Environment, packages: &versions.Found{},
 		deployment: &model.Deployment{Root: target.Root, Environment: target.Environment},
 		byAddress:  map[string]*node{}, addressed: map[*program.Registration]*node{}, repeats: map[string]int{},
-		defaults: map[string]*model.Provider{},
+		defaults: map[string]*model.Provider{}, stacks: map[string][]*node{},
 	}
 	if e.preview, _ = target.Plan.(*preview.Preview); e.preview != nil {
 		e.projectName, e.stackName = e.preview.Project, e.preview.Stack
@@ -71,7 +71,7 @@ func (e *evaluation) run() {
 	if e.stack.Failure != nil {
 		e.deployment.Skipped = append(e.deployment.Skipped, *e.stack.Failure)
 	}
-	result := e.reader.programs.Run(described.Program, e)
+	result := e.reader.files.Run(described.Program, e)
 	e.deployment.Skipped = slices.Concat(e.deployment.Skipped, e.packages.Skipped, result.Skipped)
 	e.deployment.Editor, e.deployment.Effort = editor{e}, effortEach*(len(e.nodes)+len(result.Files))
 }

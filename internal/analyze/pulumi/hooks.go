@@ -9,7 +9,10 @@ import (
 
 // runHooks works out a node's properties. Transformations see it only if it is made inside the program's process.
 func (e *evaluation) runHooks(n *node, inProcess model.Answer) {
-	n.args = n.written
+	if n.args = n.written; n.role == unrelated {
+		// No rule looks at it, and hooks are costly.
+		return
+	}
 	switch inProcess {
 	case model.Yes:
 		e.runHooksOf(n, program.Transformation)

@@ -82,8 +82,8 @@ func (e *evaluation) likeliest(step *preview.Step, sameType []*node) *node {
 func (e *evaluation) positions(step *preview.Step) []model.Range {
 	var own []model.Range
 	for _, at := range step.Positions {
-		if at.File = path.Join(e.deployment.Root, at.File); e.project != nil && !installed(at.File) && e.reader.files.exists(at.File) &&
-			at.Line <= bytes.Count(bytes.TrimSuffix(e.reader.files.get(at.File).Data, []byte("\n")), []byte("\n"))+1 {
+		if at.File = path.Join(e.deployment.Root, at.File); e.project != nil && e.reader.files.Exists(at.File) &&
+			at.Line <= bytes.Count(bytes.TrimSuffix(e.reader.files.Read(at.File)[0].Data, []byte("\n")), []byte("\n"))+1 {
 			own = append(own, at)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/preview"
@@ -15,19 +16,11 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/versions"
 )
 
-var (
-	sourceEndings = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py", ".go", ".json", ".yaml", ".yml"}
-	// installedFolders are filled by package managers.
-	installedFolders = []string{"node_modules", "vendor", "venv", ".venv", "site-packages"}
-)
+var sourceEndings = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py", ".go", ".json", ".yaml", ".yml"}
 
 // Reads reports whether the file at path could be part of a Pulumi project. Only its content can say that it is.
 func Reads(file string) bool {
-	return (slices.Contains(sourceEndings, path.Ext(file)) || versions.Reads(file)) && !installed(file)
-}
-
-func installed(file string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return slices.Contains(installedFolders, folder) })
+	return (slices.Contains(sourceEndings, path.Ext(file)) || versions.Reads(file)) && !source.IsInstalled(file)
 }
 
 // Cache holds parsed programs, for readers of several trees to share.
@@ -38,27 +31,22 @@ func NewCache() *Cache { return &Cache{source.NewCache()} }
 
 // Reader reads the projects under one folder of a tree. It is safe for concurrent use if the tree is.
 type Reader struct {
-	files    *files
-	programs *source.Repository
+	files    *source.Repository
 	projects map[string]*project
 }
 
 // NewReader finds the projects under dir. It reads nothing until one of them is asked about.
 func NewReader(tree model.Tree, dir string, cache *Cache) *Reader {
-	reader := &Reader{files: newFiles(tree), projects: map[string]*project{}}
+	reader := &Reader{files: source.New(tree, cache.programs), projects: map[string]*project{}}
 	var manifests []string
 	for _, file := range tree.List(dir) {
-		if strings.Contains(file, "Pulumi.") && settings.IsProjectFile(file) && !installed(file) {
+		if strings.Contains(file, "Pulumi.") && settings.IsProjectFile(file) && !source.IsInstalled(file) {
 			manifests = append(manifests, file)
 		}
 	}
-	if len(manifests) == 0 {
-		return reader
-	}
-	reader.programs = source.New(tree, cache.programs)
-	reader.files.together = manifests
+	prefetch := sync.OnceFunc(func() { reader.files.Read(manifests...) })
 	for _, manifest := range manifests {
-		reader.projects[path.Dir(manifest)] = newProject(reader.files, manifest, nil)
+		reader.projects[path.Dir(manifest)] = newProject(reader.files, manifest, prefetch)
 	}
 	return reader
 }
@@ -91,14 +79,14 @@ func (r *Reader) dependsOn(p *project, changed []string) bool {
 	dir := path.Dir(p.manifest)
 	isOwn := func(file string) bool {
 		// What a deleted file was imported by cannot be seen any more.
-		deleted := (dir == "." || strings.HasPrefix(file, dir+"/")) && !r.files.exists(file)
+		deleted := (dir == "." || strings.HasPrefix(file, dir+"/")) && !r.files.Exists(file)
 		return file == p.manifest || deleted || settings.StackOf(file) != "" && path.Dir(file) == p.settings().StackDir
 	}
 	among := func(used []string) bool {
 		return slices.ContainsFunc(changed, func(file string) bool { return slices.Contains(used, file) })
 	}
 	return slices.ContainsFunc(changed, isOwn) ||
-		p.settings().Failure == nil && (slices.ContainsFunc(changed, versions.Reads) && among(p.versions().Sought) || among(r.programs.Files(p.settings().Program)))
+		p.settings().Failure == nil && (slices.ContainsFunc(changed, versions.Reads) && among(p.versions().Sought) || among(r.files.Files(p.settings().Program)))
 }
 
 // Recognise reads a preview, and finds its project by name.
@@ -134,10 +122,12 @@ func (r *Reader) Edited(rewritten []model.File) model.Reader {
 	if len(r.projects) == 0 {
 		return r
 	}
-	edited := &Reader{files: r.files.edited(rewritten), programs: r.programs.Edited(rewritten), projects: maps.Clone(r.projects)}
+	edited := &Reader{files: r.files.Edited(rewritten), projects: maps.Clone(r.projects)}
 	if slices.ContainsFunc(rewritten, func(file model.File) bool { return isSettings(file.Path) }) {
 		for root, old := range r.projects {
-			edited.projects[root] = newProject(edited.files, old.manifest, old.versions)
+			edited.projects[root] = newProject(edited.files, old.manifest, func() {})
+			// No fix changes a version.
+			edited.projects[root].versions = old.versions
 		}
 	}
 	return edited
@@ -148,9 +138,4 @@ func isSettings(file string) bool {
 }
 
 // Source is the text of a file that the reader has loaded.
-func (r *Reader) Source(file string) []byte {
-	if data := r.files.loaded(file); data != nil || r.programs == nil {
-		return data
-	}
-	return r.programs.Source(file)
-}
+func (r *Reader) Source(file string) []byte { return r.files.Source(file) }

@@ -125,9 +125,19 @@ func (f *file) apply(change *groupChange) {
 			f.remove(group, item)
 		}
 		if len(change.added) > 0 {
-			f.addAfter(group, kept[len(kept)-1], change.added)
+			f.addAfter(group, kept[f.lastBeforeAdditions(group, kept)], change.added)
 		}
 	}
+}
+
+// lastBeforeAdditions is the position of the last item, unless that is the options of a Python call, which by custom
+// come last.
+func (f *file) lastBeforeAdditions(group *ir.Group, items []ir.Item) int {
+	last := len(items) - 1
+	if _, isPython := f.dialect.(pythonDialect); isPython && group.Kind == ir.CallGroup && last > 0 && items[last].Name == "opts" {
+		return last - 1
+	}
+	return last
 }
 
 // column is the margin that lines up with an offset.

@@ -42,6 +42,17 @@ func (c *call) find(position int, names ...string) (entry, model.Answer) {
 	return entry{}, model.No
 }
 
+// all yields the arguments, positional and named.
+func (c *call) all(yield func(*entry) bool) {
+	for _, entries := range [...][]entry{c.positional, c.named} {
+		for i := range entries {
+			if !yield(&entries[i]) {
+				return
+			}
+		}
+	}
+}
+
 // from lists the positional arguments from one on.
 func (c *call) from(position int) state {
 	rest := state{entries: c.positional[min(position, len(c.positional)):]}

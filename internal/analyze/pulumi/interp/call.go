@@ -123,7 +123,7 @@ func (in *interpreter) construct(f *closure, c *call) value {
 
 func (in *interpreter) callUnknown(c *call) value {
 	result := pureResult(c)
-	for _, e := range slices.Concat(c.positional, c.named) {
+	for e := range c.all {
 		// A Go function gets a copy of a struct.
 		in.escape(in.copyStruct(e.value))
 	}
@@ -133,7 +133,7 @@ func (in *interpreter) callUnknown(c *call) value {
 // pureResult is the result of a function that changes nothing.
 func pureResult(c *call) value {
 	var result value
-	for _, e := range slices.Concat(c.positional, c.named) {
+	for e := range c.all {
 		result.Sensitive = result.Sensitive || holdsSensitive(e.value, 3)
 	}
 	return result
@@ -149,7 +149,7 @@ func (in *interpreter) callClosure(f *closure, c *call) value {
 	doubt := in.doubt()
 	if !in.mayEnter(f, c, doubt) {
 		// Calling back into closures among the arguments could start the recursion again.
-		for _, e := range slices.Concat(c.positional, c.named) {
+		for e := range c.all {
 			if !is[*closure](e.value) {
 				in.escape(e.value)
 			}
@@ -277,9 +277,9 @@ func (in *interpreter) parameter(f *closure, position int, c *call) value {
 
 // label tells calls apart by their first text.
 func (f *frame) label(c *call) string {
-	for _, e := range slices.Concat(c.positional, c.named) {
+	for e := range c.all {
 		if e.value.Kind == model.String && !e.value.Sensitive {
-			return f.sourceOf(e)
+			return f.sourceOf(*e)
 		}
 	}
 	if len(c.positional) > 0 && f.file.Language != ir.Go {

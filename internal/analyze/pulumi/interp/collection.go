@@ -2,7 +2,6 @@ package interp
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -43,8 +42,9 @@ func (in *interpreter) newCollection(k kind) *collection {
 
 func (in *interpreter) list(items ...value) value {
 	list := in.newCollection(listKind)
-	for _, item := range items {
-		list.entries = append(list.entries, entry{value: item})
+	list.entries = make([]entry, len(items))
+	for i, item := range items {
+		list.entries[i].value = item
 	}
 	return of(list)
 }
@@ -63,11 +63,9 @@ func (in *interpreter) collect(k kind, content state) value {
 	return of(made)
 }
 
-func (in *interpreter) record(fields map[string]value) value {
+func (in *interpreter) record(fields ...entry) value {
 	made := in.newCollection(recordKind)
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		made.entries = append(made.entries, entry{key: name, value: fields[name]})
-	}
+	made.entries = fields
 	return of(made)
 }
 

@@ -189,7 +189,7 @@ func (in *interpreter) callStandard(f *foreign, c *call) value {
 		return in.callUnknown(c)
 	}
 	// Anything else only reads its arguments, though it may call them.
-	for _, e := range slices.Concat(c.positional, c.named) {
+	for e := range c.all {
 		if is[*closure](e.value) || is[*reference](e.value) {
 			in.escape(e.value)
 		}

@@ -96,13 +96,11 @@ func (h *hook) call(token string, name model.Value, given value) value {
 	in := h.in
 	options := in.newCollection(recordKind)
 	options.open = model.AnyKey
-	fields := map[string]value{}
-	for field, v := range map[string]value{
-		"type": text(token), "name": plain(name), "props": given, "opts": of(options), "resource": something, "custom": something,
-	} {
-		fields[h.spell(field)] = v
-	}
-	arguments := []value{in.record(fields)}
+	field := func(name string, v value) entry { return entry{key: h.spell(name), value: v} }
+	arguments := []value{in.record(
+		field("type", text(token)), field("name", plain(name)), field("props", given), field("opts", of(options)),
+		field("resource", something), field("custom", something),
+	)}
 	if arguments[0].pointer = true; in.language() == ir.Go && h.kind == program.Transform {
 		arguments = []value{something, arguments[0]}
 	}

@@ -71,10 +71,8 @@ func (in *interpreter) callCore(f *foreign, c *call) value {
 func unwrapAll(c *call) *call {
 	unwrapped := *c
 	unwrapped.positional, unwrapped.named = slices.Clone(c.positional), slices.Clone(c.named)
-	for _, entries := range [][]entry{unwrapped.positional, unwrapped.named} {
-		for i := range entries {
-			entries[i].value.wrapped = false
-		}
+	for e := range unwrapped.all {
+		e.value.wrapped = false
 	}
 	return &unwrapped
 }

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -62,7 +61,7 @@ func (in *interpreter) cached(target value) value {
 	results := map[string]value{}
 	return function(func(c *call) value {
 		var key strings.Builder
-		for _, e := range slices.Concat(c.positional, c.named) {
+		for e := range c.all {
 			if !e.value.IsScalar() && !e.value.isNull() {
 				return in.callClosure(f, c)
 			}

@@ -54,7 +54,7 @@ func (in *interpreter) runModule(m *module) {
 		case ir.JavaScript:
 			exports := of(in.newCollection(mapKind))
 			in.declare(m.scope, "exports", exports)
-			in.declare(m.scope, "module", in.record(map[string]value{"exports": exports}))
+			in.declare(m.scope, "module", in.record(entry{key: "exports", value: exports}))
 		case ir.Python:
 			name := something
 			if len(in.modules) == 1 {
@@ -153,10 +153,8 @@ func (in *interpreter) moduleMember(m *module, name string) value {
 	if found, ok := in.variable(m.scope, name); ok {
 		return found
 	}
-	if strings.HasSuffix(m.source.Path, "__init__.py") {
-		if submodule := in.loader.Load(m.source.Path, "."+name); submodule != nil {
-			return of(in.load(submodule))
-		}
+	if submodule := in.loader.Submodule(m.source, name); submodule != nil {
+		return of(in.load(submodule))
 	}
 	return unknown
 }

@@ -10,9 +10,11 @@ import (
 
 func (in *interpreter) options(v value) program.Options {
 	content := in.entriesOf(v)
+	for i, e := range content.entries {
+		content.entries[i].key = program.CamelCase(e.key)
+	}
 	read := func(name string) value {
-		i := slices.IndexFunc(content.entries, func(e entry) bool { return program.CamelCase(e.key) == name })
-		switch {
+		switch i := content.find(name); {
 		case i >= 0 && content.entries[i].maybe:
 			return either(content.entries[i].taken(), null)
 		case i >= 0:
@@ -118,7 +120,7 @@ func (in *interpreter) goOption(name string, c *call) (value, bool) {
 	case name == "Providers":
 		option, v = "providers", in.collect(listKind, c.from(0))
 	case option == "":
-		return in.record(nil), otherGoOptions[name]
+		return in.record(), otherGoOptions[name]
 	}
-	return in.collect(recordKind, state{entries: []entry{{key: option, value: v, at: &c.at}}}), true
+	return in.record(entry{key: option, value: v, at: &c.at}), true
 }

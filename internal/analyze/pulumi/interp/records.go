@@ -26,7 +26,7 @@ func (c *class) allFields() []string {
 func (in *interpreter) declaredDefault(c *class, name string) (spec value, fallback func() value) {
 	declared, has := in.classMember(c.order, of(c), name)
 	if record, ok := declared.collection(); !has || !ok || record.typeName != fieldSpec {
-		return in.record(nil), func() value { return declared }
+		return in.record(), func() value { return declared }
 	}
 	return declared, func() value {
 		if factory, has := in.lookup(declared, "default_factory"); has == model.Yes {
@@ -98,7 +98,9 @@ func (in *interpreter) fillModel(object *collection, arguments *call) {
 	content := in.entriesOf(input)
 	// Settings may also come from the environment.
 	given := &call{named: content.entries, moreNamed: len(content.open) > 0 || object.class.base(libraryClass("BaseSettings")) != nil}
-	for _, name := range object.class.allFields() {
+	fields := object.class.allFields()
+	object.entries = slices.Grow(slices.Clip(object.entries), len(fields))
+	for _, name := range fields {
 		spec, fallback := in.declaredDefault(object.class, name)
 		e, has := given.find(-1, name, in.lookupOr(spec, text("alias"), text(name)).Text)
 		if has != model.No {

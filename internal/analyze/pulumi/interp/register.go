@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -161,14 +162,13 @@ func (in *interpreter) submit(resource *program.Registration, args value, addres
 	}
 	address := in.host.Address(resource)
 	addressed(address)
-	content := in.entriesOf(pointee(args).unwrapped())
+	written := map[string]*model.Range{}
+	for _, e := range in.entriesOf(pointee(args).unwrapped()).entries {
+		written[program.CamelCase(e.key)] = e.at
+	}
 	entries := converted.Entries()
 	for i, e := range entries {
-		at := resource.Header
-		j := slices.IndexFunc(content.entries, func(written entry) bool { return program.CamelCase(written.key) == e.Key })
-		if j >= 0 && content.entries[j].at != nil {
-			at = *content.entries[j].at
-		}
+		at := *cmp.Or(written[e.Key], &resource.Header)
 		entries[i].Origin = e.Origin.Then(model.NewTrail(model.Step{Kind: model.Setting, Name: e.Key, Block: resource.Block, Owner: address, At: at}))
 	}
 	resource.Args = model.MapValue(entries, slices.Clone(converted.Openness()))

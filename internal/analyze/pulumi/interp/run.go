@@ -31,6 +31,8 @@ type Loader interface {
 	// Load resolves a specifier in a file. It gives nil for a module from outside the repository, and the same pointer
 	// for the same module.
 	Load(from, specifier string) *Module
+	// Submodule finds a module within a Python package, if anything imports it.
+	Submodule(parent *Module, name string) *Module
 }
 
 type interpreter struct {

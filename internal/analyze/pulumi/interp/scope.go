@@ -77,7 +77,13 @@ func (in *interpreter) declare(s *scope, name string, v value) {
 	if s.isClass {
 		s.order = append(s.order, name)
 	}
-	s.variables[name] = &store{stamp: in.clock, state: state{entries: []entry{{value: v}}}}
+	// Variables are many, so each is one allocation.
+	variable := &struct {
+		store
+		content [1]entry
+	}{store: store{stamp: in.clock}, content: [1]entry{{value: v}}}
+	variable.entries = variable.content[:]
+	s.variables[name] = &variable.store
 }
 
 func (in *interpreter) overwrite(variable *store, v value) {

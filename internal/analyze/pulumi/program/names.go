@@ -23,19 +23,22 @@ func CamelCase(name string) string {
 	if name == "" || !strings.Contains(name, "_") && !unicode.IsUpper(rune(name[0])) {
 		return name
 	}
-	var camel []rune
-	for word := range strings.SplitSeq(name, "_") {
-		for i, letter := range word {
-			switch {
-			case len(camel) == 0:
-				letter = unicode.ToLower(letter)
-			case i == 0:
-				letter = unicode.ToUpper(letter)
-			}
-			camel = append(camel, letter)
+	var camel strings.Builder
+	camel.Grow(len(name))
+	startsWord := false
+	for _, letter := range name {
+		switch {
+		case letter == '_':
+		case camel.Len() == 0:
+			camel.WriteRune(unicode.ToLower(letter))
+		case startsWord:
+			camel.WriteRune(unicode.ToUpper(letter))
+		default:
+			camel.WriteRune(letter)
 		}
+		startsWord = letter == '_'
 	}
-	return string(camel)
+	return camel.String()
 }
 
 // SnakeCase spells a camelCase property name as Python does.

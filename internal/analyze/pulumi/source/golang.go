@@ -22,7 +22,7 @@ func (r *goResolver) entry(main string) location {
 		if len(r.folders) == 0 {
 			r.addModule(dir)
 		}
-		if file := path.Join(dir, "go.work"); r.exists(file) {
+		if file := path.Join(dir, "go.work"); r.Exists(file) {
 			r.addWorkspace(file)
 			break
 		}
@@ -32,7 +32,7 @@ func (r *goResolver) entry(main string) location {
 
 func (r *goResolver) addModule(dir string) {
 	file := path.Join(dir, "go.mod")
-	if !r.exists(file) {
+	if !r.Exists(file) {
 		return
 	}
 	data := r.manifest(file)
@@ -78,8 +78,8 @@ func (r *goResolver) resolve(_, specifier string) location {
 
 func (r *goResolver) packageIn(dir string) location {
 	var found location
-	for _, file := range r.under(dir) {
-		if path.Dir(file) == dir && path.Ext(file) == ".go" && !strings.HasSuffix(file, "_test.go") {
+	for _, file := range r.In(dir) {
+		if path.Ext(file) == ".go" && !strings.HasSuffix(file, "_test.go") {
 			found = location{path: dir, files: append(found.files, file)}
 		}
 	}

@@ -2,9 +2,11 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -32,68 +34,106 @@ type resolver interface {
 	resolve(from, specifier string) location
 }
 
-type request struct{ dir, specifier string }
+type request struct{ from, specifier string }
 
-// loader serves one run, and notes what it uses.
+// loaded is all that a program may import. It does not change, so runs share it.
+type loaded struct {
+	// entry is nil when there is no program to run, and skipped then says why.
+	entry   *interp.Module
+	modules map[string]*interp.Module
+	// imports gives the path of the module that each names, or none.
+	imports map[request]string
+	files   []string
+	skipped []model.Skip
+}
+
+// Load implements interp.Loader.
+func (l *loaded) Load(from, specifier string) *interp.Module {
+	return l.modules[l.imports[request{from, specifier}]]
+}
+
+// Submodule implements interp.Loader.
+func (l *loaded) Submodule(parent *interp.Module, name string) *interp.Module {
+	dir, isPackage := strings.CutSuffix(parent.Path, "__init__.py")
+	if !isPackage {
+		return nil
+	}
+	return cmp.Or(l.modules[dir+name+"/__init__.py"], l.modules[dir+name+".py"])
+}
+
+// loader finds one program's modules, and notes the files that it uses.
 type loader struct {
 	*Repository
-	main      string
-	resolver  resolver
-	locations map[request]location
-	modules   map[string]*interp.Module
-	used      map[string]bool
-	skipped   []model.Skip
+	modules map[string]*interp.Module
+	used    map[string]bool
+	skipped []model.Skip
 }
 
-func newLoader(r *Repository, p program.Program) *loader {
-	l := &loader{
-		Repository: r, main: path.Join(p.Dir, p.Main),
-		locations: map[request]location{}, modules: map[string]*interp.Module{}, used: map[string]bool{},
-	}
+func newLoader(r *Repository) *loader {
+	return &loader{Repository: r, modules: map[string]*interp.Module{}, used: map[string]bool{}}
+}
+
+func (l *loader) resolverFor(p program.Program) resolver {
 	switch p.Runtime {
 	case "nodejs", "bun":
-		l.resolver = &nodeResolver{loader: l, manifests: map[string]*nodeManifest{}, compilers: map[string]*compilerOptions{}}
+		return &nodeResolver{loader: l, manifests: map[string]*nodeManifest{}, compilers: map[string]*compilerOptions{}}
 	case "python":
-		l.resolver = &pythonResolver{shelf: r.shelf}
+		return &pythonResolver{shelf: l.shelf, packages: map[string]string{}}
 	case "go":
-		l.resolver = &goResolver{loader: l}
+		return &goResolver{loader: l}
 	case "yaml":
-		l.resolver = yamlResolver{shelf: r.shelf, dir: p.Dir}
+		return yamlResolver{shelf: l.shelf, dir: p.Dir}
 	}
-	return l
+	return nil
 }
 
-func (l *loader) usedFiles() []string { return slices.Sorted(maps.Keys(l.used)) }
+func (l *loader) load(p program.Program) *loaded {
+	project := model.Range{File: cmp.Or(l.firstExisting(path.Join(p.Dir, "Pulumi.yml")), path.Join(p.Dir, "Pulumi.yaml"))}
+	main, finder := path.Join(p.Dir, p.Main), l.resolverFor(p)
+	if finder == nil {
+		reason := model.Say("programs for the runtime %s are not read; a preview uploaded as an artifact is still checked", model.Quote(p.Runtime))
+		return &loaded{skipped: []model.Skip{{At: project, Reason: reason}}}
+	}
+	entry := finder.entry(main)
+	imports := l.follow(entry, finder)
+	if entry.path == "" {
+		l.skipped = []model.Skip{{At: project, Reason: model.Say("no %s program was found in %s", model.Quote(p.Runtime), model.Quote(main))}}
+	}
+	return &loaded{entry: l.modules[entry.path], modules: l.modules, imports: imports, files: slices.Sorted(maps.Keys(l.used)), skipped: l.skipped}
+}
+
+// follow loads what an entry may import, a batch for each step away from it.
+func (l *loader) follow(entry location, finder resolver) map[request]string {
+	paths := map[request]string{}
+	for wanted := []location{entry}; len(wanted) > 0; {
+		fresh := l.fetch(wanted)
+		wanted = nil
+		for _, module := range fresh {
+			for _, file := range module.Files {
+				for _, specifier := range file.Imports {
+					if _, seen := paths[request{file.Path, specifier}]; !seen {
+						found := finder.resolve(file.Path, specifier)
+						paths[request{file.Path, specifier}], wanted = found.path, append(wanted, found)
+					}
+				}
+			}
+		}
+	}
+	return paths
+}
 
 // manifest reads a file that resolution depends on. It gives nil for one that is not there.
 func (l *loader) manifest(file string) []byte {
-	if !l.exists(file) {
+	if !l.Exists(file) {
 		return nil
 	}
 	l.used[file] = true
-	return bytes.TrimPrefix(l.read([]string{file})[0].Data, []byte("\ufeff"))
+	return bytes.TrimPrefix(l.Read(file)[0].Data, []byte("\ufeff"))
 }
 
 func (l *loader) unreadable(file string, err error) {
 	reason := model.Say("the file cannot be read, so some imports may not be found: %s", model.Quote(err.Error()))
 	l.skipped = append(l.skipped, model.Skip{At: model.Range{File: file}, Reason: reason, Failed: true})
-}
-
-func (l *loader) locate(from, specifier string) location {
-	key := request{path.Dir(from), specifier}
-	found, known := l.locations[key]
-	if !known {
-		found = l.resolver.resolve(from, specifier)
-		l.locations[key] = found
-	}
-	return found
-}
-
-// Load implements interp.Loader.
-func (l *loader) Load(from, specifier string) *interp.Module {
-	found := l.locate(from, specifier)
-	l.fetch([]location{found})
-	return l.modules[found.path]
 }
 
 // fetch reads and parses, in one batch, the modules that are new.
@@ -106,7 +146,7 @@ func (l *loader) fetch(wanted []location) []*interp.Module {
 			fresh, paths = append(fresh, l.modules[found.path]), append(paths, found.files...)
 		}
 	}
-	files := l.read(paths)
+	files := l.Read(paths...)
 	var parsing sync.WaitGroup
 	for _, module := range fresh {
 		for i := range module.Files {
@@ -129,26 +169,6 @@ func (l *loader) parse(file model.File) *ir.File {
 	parsers <- struct{}{}
 	defer func() { <-parsers }()
 	return l.cache.lower(file.Path, string(file.Data))
-}
-
-// prefetch loads all that the program may import, a batch for each step away from its entry, and gives that entry.
-func (l *loader) prefetch() *interp.Module {
-	if l.resolver == nil {
-		return nil
-	}
-	entry := l.resolver.entry(l.main)
-	for wanted := []location{entry}; len(wanted) > 0; {
-		fresh := l.fetch(wanted)
-		wanted = nil
-		for _, module := range fresh {
-			for _, file := range module.Files {
-				for _, specifier := range file.Imports {
-					wanted = append(wanted, l.locate(file.Path, specifier))
-				}
-			}
-		}
-	}
-	return l.modules[entry.path]
 }
 
 type yamlResolver struct {

@@ -176,7 +176,7 @@ func (r *nodeResolver) fromPackages(dir, specifier string) string {
 		if protocol == "file" || protocol == "link" || protocol == "portal" {
 			return r.inPackage(path.Join(above, folder), subpath)
 		}
-		if manifest.Workspaces != nil || r.exists(path.Join(above, "pnpm-workspace.yaml")) {
+		if manifest.Workspaces != nil || r.Exists(path.Join(above, "pnpm-workspace.yaml")) {
 			if member, found := r.workspaceMember(above, name); found {
 				return r.inPackage(member, subpath)
 			}
@@ -187,7 +187,7 @@ func (r *nodeResolver) fromPackages(dir, specifier string) string {
 
 func (r *nodeResolver) workspaceMember(root, name string) (string, bool) {
 	manifests := slices.DeleteFunc(slices.Clone(r.under(root)), func(file string) bool { return path.Base(file) != "package.json" })
-	for _, file := range r.read(manifests) {
+	for _, file := range r.Read(manifests...) {
 		// The other members' manifests have no bearing on this program, even when they are broken.
 		var member struct{ Name string }
 		if json.Unmarshal([]byte(strings.TrimPrefix(string(file.Data), "\ufeff")), &member) == nil && member.Name == name {

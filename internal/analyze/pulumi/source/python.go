@@ -13,6 +13,8 @@ type pythonResolver struct {
 	*shelf
 	// roots are where absolute imports are looked for, in order.
 	roots []string
+	// packages remembers the folder of each top-level package, which is empty for one outside the repository.
+	packages map[string]string
 }
 
 func pythonProjects(paths []string) []string {
@@ -40,10 +42,17 @@ func (r *pythonResolver) resolve(from, specifier string) location {
 		return r.module(path.Join(path.Dir(from), strings.Repeat("../", dots-1), relative))
 	}
 	top, _, _ := strings.Cut(name, ".")
-	if root, found := r.rootOf(top); found {
-		return r.module(path.Join(root, relative))
+	root, known := r.packages[top]
+	if !known {
+		if folder, found := r.rootOf(top); found {
+			root = folder
+		}
+		r.packages[top] = root
 	}
-	return location{}
+	if root == "" {
+		return location{}
+	}
+	return r.module(path.Join(root, relative))
 }
 
 func (r *pythonResolver) regular(base string) string {
@@ -65,7 +74,7 @@ func (r *pythonResolver) module(base string) location {
 func (r *pythonResolver) rootOf(top string) (string, bool) {
 	holds := func(root string) bool {
 		// A provider's generated SDK is known by its name, as a published one is.
-		return r.regular(path.Join(root, top)) != "" && !r.exists(path.Join(root, top, "pulumi-plugin.json"))
+		return r.regular(path.Join(root, top)) != "" && !r.Exists(path.Join(root, top, "pulumi-plugin.json"))
 	}
 	if top == "pulumi" || interp.IsWellKnown(ir.Python, top) {
 		return r.roots[0], top != "pulumi" && holds(r.roots[0])
@@ -76,7 +85,7 @@ func (r *pythonResolver) rootOf(top string) (string, bool) {
 	var installable []string
 	for _, project := range r.pythonProjects() {
 		for _, root := range []string{project, path.Join(project, "src")} {
-			if holds(root) && r.exists(path.Join(root, top, "__init__.py")) {
+			if holds(root) && r.Exists(path.Join(root, top, "__init__.py")) {
 				installable = append(installable, root)
 			}
 		}

@@ -2,11 +2,9 @@
 package source
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +19,9 @@ type Repository struct {
 	*shelf
 	cache  *Cache
 	edited map[string]model.File
+
+	loading  sync.Mutex
+	programs map[program.Program]func() *loaded
 }
 
 // shelf is what a repository shares with its edited versions.
@@ -39,10 +40,20 @@ func New(tree model.Tree, cache *Cache) *Repository {
 	s := &shelf{tree: tree, files: map[string]model.File{}}
 	s.paths = sync.OnceValue(func() []string { return withoutInstalled(tree.List(".")) })
 	s.pythonProjects = sync.OnceValue(func() []string { return pythonProjects(s.paths()) })
-	return &Repository{shelf: s, cache: cache}
+	return &Repository{shelf: s, cache: cache, programs: map[program.Program]func() *loaded{}}
 }
 
-var installedFolder = regexp.MustCompile(`(^|/)(node_modules|vendor|\.?venv|site-packages)/`)
+// IsInstalled reports whether a file is in a folder that a package manager fills.
+func IsInstalled(file string) bool {
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if slices.Contains(installedFolders, folder) {
+			return true
+		}
+	}
+	return false
+}
+
+var installedFolders = []string{"node_modules", "vendor", "venv", ".venv", "site-packages"}
 
 func withoutInstalled(paths []string) []string {
 	var environments []string
@@ -52,14 +63,14 @@ func withoutInstalled(paths []string) []string {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
-		return installedFolder.MatchString(file) ||
+		return IsInstalled(file) ||
 			slices.ContainsFunc(environments, func(folder string) bool { return strings.HasPrefix(file, folder) })
 	})
 }
 
 // Edited is the same repository with some files rewritten.
 func (r *Repository) Edited(files []model.File) *Repository {
-	edited := &Repository{shelf: r.shelf, cache: r.cache, edited: map[string]model.File{}}
+	edited := &Repository{shelf: r.shelf, cache: r.cache, edited: map[string]model.File{}, programs: map[program.Program]func() *loaded{}}
 	maps.Copy(edited.edited, r.edited)
 	for _, file := range files {
 		edited.edited[file.Path] = file
@@ -77,7 +88,8 @@ func (r *Repository) Source(file string) []byte {
 	return r.files[file].Data
 }
 
-func (r *Repository) read(paths []string) []model.File {
+// Read gives files in order. Those that are new are fetched in one batch, since each call may cross a network.
+func (r *Repository) Read(paths ...string) []model.File {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	missing := slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return r.files[file].Path != "" })
@@ -96,9 +108,15 @@ func (r *Repository) read(paths []string) []model.File {
 	return files
 }
 
-func (s *shelf) exists(file string) bool {
+// Exists reports whether the tree has a file that is not installed.
+func (s *shelf) Exists(file string) bool {
 	_, found := slices.BinarySearch(s.paths(), file)
 	return found
+}
+
+// In lists the files directly in a folder.
+func (s *shelf) In(dir string) []string {
+	return slices.DeleteFunc(slices.Clone(s.under(dir)), func(file string) bool { return path.Dir(file) != dir })
 }
 
 // under lists the files at any depth in a folder.
@@ -113,7 +131,7 @@ func (s *shelf) under(dir string) []string {
 }
 
 func (s *shelf) firstExisting(candidates ...string) string {
-	if i := slices.IndexFunc(candidates, s.exists); i >= 0 {
+	if i := slices.IndexFunc(candidates, s.Exists); i >= 0 {
 		return candidates[i]
 	}
 	return ""
@@ -128,26 +146,26 @@ func upwards(dir string) iter.Seq[string] {
 	}
 }
 
-// Files lists, in order and without running anything, the files that a program imports or is resolved by.
-func (r *Repository) Files(p program.Program) []string {
-	l := newLoader(r, p)
-	l.prefetch()
-	return l.usedFiles()
+// load finds and parses a program once, however many stacks run it.
+func (r *Repository) load(p program.Program) *loaded {
+	r.loading.Lock()
+	if r.programs[p] == nil {
+		r.programs[p] = sync.OnceValue(func() *loaded { return newLoader(r).load(p) })
+	}
+	once := r.programs[p]
+	r.loading.Unlock()
+	return once()
 }
+
+// Files lists, in order and without running anything, the files that a program imports or is resolved by.
+func (r *Repository) Files(p program.Program) []string { return r.load(p).files }
 
 // Run evaluates a program against a host.
 func (r *Repository) Run(p program.Program, host program.Host) program.Result {
-	l := newLoader(r, p)
-	project := model.Range{File: cmp.Or(r.firstExisting(path.Join(p.Dir, "Pulumi.yml")), path.Join(p.Dir, "Pulumi.yaml"))}
-	if l.resolver == nil {
-		reason := model.Say("programs for the runtime %s are not read; a preview uploaded as an artifact is still checked", model.Quote(p.Runtime))
-		return program.Result{Skipped: []model.Skip{{At: project, Reason: reason}}}
+	code := r.load(p)
+	result := program.Result{Files: code.files, Skipped: code.skipped}
+	if code.entry != nil {
+		result.Skipped = slices.Concat(code.skipped, interp.Run(code.entry, code, host))
 	}
-	entry := l.prefetch()
-	if entry == nil {
-		reason := model.Say("no %s program was found in %s", model.Quote(p.Runtime), model.Quote(path.Join(p.Dir, p.Main)))
-		return program.Result{Files: l.usedFiles(), Skipped: []model.Skip{{At: project, Reason: reason}}}
-	}
-	skipped := interp.Run(entry, l, host)
-	return program.Result{Files: l.usedFiles(), Skipped: append(l.skipped, skipped...)}
+	return result
 }

@@ -3,6 +3,7 @@ package typescript
 import (
 	"path"
 	"regexp"
+	"slices"
 	"sync"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -17,12 +18,12 @@ var (
 	markupGrammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(sitter.NewLanguage(grammars.LanguageTSX())) })
 )
 
-// typeSyntax matches valid TypeScript that the grammar lacks. Without its first group, each means the same at run time.
+// typeSyntax matches valid TypeScript that the grammar lacks. Without its groups, each means the same at run time.
 var typeSyntax = []*regexp.Regexp{
 	regexp.MustCompile(`(?m)^[ \t]*(export\s+type\s*\*[^'"]*['"][^'"]*['"])`),
 	regexp.MustCompile(`(?m)^[ \t]*export\s[^;'"]*from\s*['"][^'"]*['"]([ \t]*(?:with|assert)\s*\{[^}]*\})`),
-	regexp.MustCompile(`\btypeof\s+import(\(\s*['"][^'"]*['"]\s*\))`),
-	regexp.MustCompile(`\bimport(\(\s*['"][^'"]*['"]\s*\))\.[A-Z]`),
+	regexp.MustCompile(`\b(typeof\s+import\()\s*['"][^'"]*['"]\s*(\))`),
+	regexp.MustCompile(`\b(import\(\s*['"][^'"]*['"]\s*\)\.)[A-Z]`),
 	regexp.MustCompile("\\w(<\\{[^`()]*?\\}(?:\\[\\])?>)`"),
 }
 
@@ -45,9 +46,11 @@ func withoutTypeSyntax(text string) string {
 	plainer := []byte(text)
 	for _, pattern := range typeSyntax {
 		for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			for i := match[2]; i < match[3]; i++ {
-				if plainer[i] != '\n' {
-					plainer[i] = ' '
+			for group := range slices.Chunk(match[2:], 2) {
+				for i := group[0]; i < group[1]; i++ {
+					if plainer[i] != '\n' {
+						plainer[i] = ' '
+					}
 				}
 			}
 		}
