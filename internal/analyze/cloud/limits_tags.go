@@ -11,7 +11,7 @@ var tagLimits = slices.Concat(awsLimits, azureLimits, googleLimits)
 
 var plainCharacters = refuse(`[^\pL\pZ\pN_.:/=+@\x00-]`, "hold only letters, digits, spaces and %s", "_.:/=+-@")
 
-// plainOnly is a service that takes few characters. Source: the service's API model.
+// plainOnly is a service that takes few characters. Source, where no other is named: the service's API model.
 func plainOnly(service string, types ...string) *Limit {
 	return &Limit{By: service, types: types, Keys: []Constraint{plainCharacters}, Values: []Constraint{plainCharacters}}
 }
@@ -38,6 +38,8 @@ var awsLimits = []*Limit{
 	plainOnly("RDS", rdsTypes...),
 	// Source: the errors of real applies, in skkuding/codedang#3557 and commit cd4e1e5b of alphagov/govuk-infrastructure.
 	plainOnly("S3", "aws_s3_bucket"),
+	// Source: the error of a real apply, in aprin-labs/archimedes#1054.
+	plainOnly("ECR", "aws_ecr_repository"),
 	// Source: the RDS user guide on tagging.
 	{By: "RDS", types: rdsTypes, Keys: []Constraint{refuse(`^rds:`, "not start with %s", "rds:")}},
 	// Source: the ECS and EKS user guides on tagging.

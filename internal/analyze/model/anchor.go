@@ -24,7 +24,7 @@ type Supply struct {
 func SupplyOf(steps []Step, resource *Resource) (Supply, bool) {
 	found := -1
 	for i, step := range steps {
-		if (step.Kind == Argument || step.Kind == Omitted) && resource.under(step.Owner) &&
+		if (step.Kind == Argument || step.Kind == Omitted) && resource.IsUnder(step.Owner) &&
 			(found < 0 || len(step.Owner) < len(steps[found].Owner)) {
 			found = i
 		}
@@ -43,7 +43,8 @@ func SupplyOf(steps []Step, resource *Resource) (Supply, bool) {
 	return supply, true
 }
 
-func (r *Resource) under(callAddress string) bool {
+// IsUnder reports whether the call at an address makes the resource, directly or not.
+func (r *Resource) IsUnder(callAddress string) bool {
 	for call := r.Call; call != nil; call = call.Parent {
 		if call.Address == callAddress {
 			return true

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Range is a stretch of one file. Lines count from 1 and include both ends; a zero Line means the file as a whole.
 type Range struct {
@@ -64,6 +67,9 @@ type Step struct {
 	Owner string
 	At    Range
 }
+
+// IsInput reports whether the step is one of a module's variables, which whoever uses the module may set.
+func (s Step) IsInput() bool { return strings.HasPrefix(s.Name, "var.") }
 
 // Trail is the way a value came, from where it was written. It is immutable and shares its parts, so extending one
 // costs a single allocation. The nil Trail is empty.

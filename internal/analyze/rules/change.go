@@ -9,12 +9,6 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
-// The rules that need a before and an after, besides TagRemoved.
-const (
-	TagChangeIgnored     = "tag-change-ignored"
-	TagForcesReplacement = "tag-forces-replacement"
-)
-
 // Age says how to tell whether a pull request brings a fault.
 type Age uint8
 
@@ -75,8 +69,8 @@ func outermost(resource *model.Resource) string {
 	return address
 }
 
-// read gives a holding in a state that may be absent.
-func read(holding flow.Holding, state flow.State) model.Value {
+// heldIn gives a holding in a state that may be absent.
+func heldIn(holding flow.Holding, state flow.State) model.Value {
 	if state.Resource == nil {
 		return model.Value{}
 	}

@@ -64,7 +64,7 @@ func inSource(resource *model.Resource, holding flow.Holding) model.Value {
 	if holding.Own {
 		return flow.OwnTags(&unplanned)
 	}
-	return read(holding, flow.State{Resource: &unplanned, Values: resource.Args})
+	return heldIn(holding, flow.State{Resource: &unplanned, Values: resource.Args})
 }
 
 var namesARun = regexp.MustCompile(`(?i)date|time|creat|modif|deploy|commit|sha\b|revision|build|run\b|run_?id`)
@@ -77,7 +77,7 @@ func meantToHold(tag model.Entry) bool {
 		tag.Value.Text == "" || tag.Value.Is(model.Volatile) {
 		return false
 	}
-	fromInput := slices.ContainsFunc(tag.Value.Trail.Steps(), func(step model.Step) bool { return strings.HasPrefix(step.Name, "var.") })
+	fromInput := slices.ContainsFunc(tag.Value.Trail.Steps(), model.Step.IsInput)
 	return !namesARun.MatchString(tag.Key) || tag.Value.Trail != nil && !fromInput
 }
 
@@ -173,9 +173,9 @@ func swallowedEdits(pair flow.Pair) []Fault {
 		if len(resource.Ignored.Paths) == 0 && !neverSent {
 			continue
 		}
-		written, live := inSource(resource, holding), read(holding, pair.After)
+		written, live := inSource(resource, holding), heldIn(holding, pair.After)
 		if !pair.Planned || neverSent {
-			live = read(holding, pair.Before)
+			live = heldIn(holding, pair.Before)
 		}
 		for _, tag := range written.Entries() {
 			item, covered := resource.Ignored.CoversKey(holding.Path, tag.Key)
@@ -201,15 +201,14 @@ func surelyLacks(tags model.Value, tag model.Entry) bool {
 	if tag.Value.Is(model.Volatile) || tag.Value.IsScalar() && tag.Value.Text == "" {
 		return false
 	}
-	other, has := tags.Entry(tag.Key)
-	return has == model.No || has == model.Yes && model.SameText(other.Value, tag.Value) == model.No
+	return disagrees(tags, tag)
 }
 
 // foreignKeys lists the keys that a plan shows on a resource, and that source does not give it.
 func foreignKeys(pair flow.Pair, holding flow.Holding, written model.Value) []string {
 	var keys []string
 	if pair.Planned {
-		for _, tag := range read(holding, pair.After).Entries() {
+		for _, tag := range heldIn(holding, pair.After).Entries() {
 			if written.Has(tag.Key) == model.No && pair.Head.Provider.DefaultTags.Has(tag.Key) == model.No {
 				keys = append(keys, keyPath(holding.Path, tag.Key))
 			}

@@ -86,7 +86,7 @@ func unclaimedInterfaces(landing *flow.Landing, _ policy.Policy) []Fault {
 			faults = append(faults, c.fault(nil, func(Group) wording {
 				return wording{
 					headline: model.Say("No security group of the nodes from %s has %s", model.Quote(attached.by.Address), model.Quote(key)),
-					detail:   model.Say("They get %s. %s", attached.names(attached.groups), exactlyOne),
+					detail:   model.Say("They get %s. %s", groupNames(attached.groups), exactlyOne),
 					advice:   model.Say("Add %s to the one group that the controller may put its rules in.", model.Quote(key+" = owned")),
 				}
 			}))
@@ -118,7 +118,7 @@ func (a attachment) rivals(landing *flow.Landing, c control, claiming []*model.R
 		faults = append(faults, c.fault(remedy, func(found Group) wording {
 			return wording{
 				headline: model.Say("%s will be on more than one security group of the same nodes", found.named()),
-				detail:   model.Say("%s attaches %s, which each have it. %s", model.Quote(a.by.Address), a.names(claiming), exactlyOne),
+				detail:   model.Say("%s attaches %s, which each have it. %s", model.Quote(a.by.Address), groupNames(claiming), exactlyOne),
 				advice:   advice,
 			}
 		}))
@@ -126,7 +126,7 @@ func (a attachment) rivals(landing *flow.Landing, c control, claiming []*model.R
 	return faults
 }
 
-func (attachment) names(groups []*model.Resource) model.Text {
+func groupNames(groups []*model.Resource) model.Text {
 	names := make([]model.Text, len(groups))
 	for i, group := range groups {
 		if names[i] = model.Quote(group.Address); group.Type == cloud.EKSCluster {
@@ -134,47 +134,4 @@ func (attachment) names(groups []*model.Resource) model.Text {
 		}
 	}
 	return model.Enumerate(names, "and")
-}
-
-// unmanagedCapacity finds the scaling groups of ECS capacity providers that leave it to ECS to tag them.
-func unmanagedCapacity(landing *flow.Landing, _ policy.Policy) []Fault {
-	var faults []Fault
-	for _, provider := range landing.OfType("aws_ecs_capacity_provider") {
-		group := landing.Linked(provider, cloud.Link{Path: "auto_scaling_group_provider.auto_scaling_group_arn", Type: cloud.ScalingGroup, Attribute: "arn"})
-		if group == nil || flow.PropagatedTags(group).Has(cloud.ECSManaged) != model.No {
-			continue
-		}
-		tag, declared := landing.GroupTags(group).Entry(cloud.ECSManaged)
-		_, ignored := group.Ignored.Covers("tag")
-		// Before 5.0 the provider read back only the keys that a group declared.
-		takenOff := ignored == model.No && flow.Ignored(group.Provider, cloud.ECSManaged) == model.No &&
-			group.Provider.Versions.Within(model.Versions{From: model.Version{5}}) != model.No
-		least := flow.Argument(group, "min_size")
-		startsFirst := least.IsScalar() && least.Text != "0"
-		c := control{rule: ControllerTagMissing, resource: group, key: cloud.ECSManaged, topic: "ECS", reader: provider}
-		var remedy model.Remedy = model.PlaceTag{Resource: group, Key: cloud.ECSManaged, Value: "true", Propagated: true}
-		switch {
-		case declared == model.Yes && flow.OwnTags(group).Has(cloud.ECSManaged) == model.Yes:
-			c.written, c.here = tag, true
-			remedy = model.CarryTags{Launcher: group, Things: []string{cloud.Instance}, Tag: tag, Declarer: group}
-		case declared != model.No, !takenOff && !startsFirst:
-			continue
-		}
-		faults = append(faults, c.fault(remedy, func(found Group) wording {
-			detail := model.Say("%s knows its instances by that tag, and misjudges its capacity without it.", model.Quote(provider.Address))
-			switch {
-			case c.here:
-			case takenOff:
-				detail = model.Sentences(detail, model.Say("ECS adds it only after any first instances have started, and the next apply takes it off again."))
-			default:
-				detail = model.Sentences(detail, model.Say("ECS adds it only after the first instances have started."))
-			}
-			return wording{
-				headline: model.Say("%s will not pass %s on to instances", found.subjects("Auto Scaling group"), found.named()),
-				detail:   detail,
-				advice:   model.Say("Give the group the tag %s, with %s.", model.Quote(cloud.ECSManaged+" = true"), model.Quote("propagate_at_launch = true")),
-			}
-		}))
-	}
-	return faults
 }

@@ -125,9 +125,7 @@ func (b bearer) standing(demand policy.Demand) (standing, model.Entry) {
 
 // leavesToOthers reports whether the author has singled the key out as one that something else writes.
 func (b bearer) leavesToOthers(key string) bool {
-	return flow.Ignored(b.Provider, key) != model.No || b.thing == "" && slices.ContainsFunc(b.Ignored.Paths, func(path model.IgnoredPath) bool {
-		return len(path.Steps) > 1 && path.Steps[len(path.Steps)-1] == key
-	})
+	return flow.Ignored(b.Provider, key) != model.No || b.thing == "" && slices.ContainsFunc(b.Ignored.Paths, func(item model.IgnoredPath) bool { return namesKey(item, key) })
 }
 
 // breach starts a fault against a demand.
@@ -159,20 +157,6 @@ func (g Group) bearers() model.Text {
 		return model.Say("%s, and its %s", own.subjects("resource"), things)
 	}
 	return model.Say("%s, and the %s of %s", own.subjects("resource"), things, launched.subjects("resource"))
-}
-
-func (g Group) only(keep func(Fault) bool) Group {
-	// A group can hold a hundred thousand faults, so it is copied only when it has to be.
-	if !slices.ContainsFunc(g, func(f Fault) bool { return !keep(f) }) {
-		return slices.Clip(g)
-	}
-	kept := Group{}
-	for _, fault := range g {
-		if keep(fault) {
-			kept = append(kept, fault)
-		}
-	}
-	return kept
 }
 
 // policyMessage is the advice that the policy's author wrote for a key.

@@ -54,7 +54,7 @@ func deliversDeclared(pair flow.Pair, upheaval flow.Upheaval) bool {
 
 func upheavalFault(landing *flow.Landing, pair flow.Pair, upheaval flow.Upheaval, key string) Fault {
 	now, owner := upheaval.Read(pair.Head)
-	was, _ := read(upheaval.Holding, pair.Base).Entry(key)
+	was, _ := heldIn(upheaval.Holding, pair.Base).Entry(key)
 	tag, stays := now.Entry(key)
 	anchor := model.AnchorOfTag(tag, owner)
 	if stays != model.Yes {

@@ -2,11 +2,8 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
@@ -68,57 +65,21 @@ func partition(faults []Fault, homes, sizes []int) []Group {
 	return groups
 }
 
-// fewestCallers is how many callers must share a cause for it to be told only once.
-const fewestCallers = 3
-
-// rulesOfOneEntry are those whose faults lie in a map's entry itself, wherever the map is used.
-var rulesOfOneEntry = []string{TagValueNotAllowed, InvalidTag, InvalidLabel, SecretInTag}
-
-// commonCause names what a fault may have in common with those of other callers: a bad entry in a shared map, an edit to
-// one, a switch that a block of a local module lacks, or an input that such a module never uses. It is empty for any
-// other fault.
-func commonCause(f Fault) string {
-	_, isOneSwitch := f.Remedy.(model.SetArgument)
-	unused, isUnused := f.Remedy.(model.HonourInput)
-	inLocalModule := !model.IsRemote(f.Resource.At.File)
-	switch {
-	case slices.Contains(rulesOfOneEntry, f.Rule) && f.tag.Origin != nil:
-		return fmt.Sprint(f.check, f.Rule, f.Key, f.tag.Origin.Start(), f.tag.Value.Trail.Start())
-	case f.Resource.Call == nil:
-	case isOneSwitch && inLocalModule:
-		return fmt.Sprint(f.check, f.Severity, f.Thing, f.Resource.Header)
-	case isUnused && len(unused.Path) == 1 && inLocalModule:
-		return fmt.Sprint(f.check, unused.Path, path.Dir(f.Resource.At.File))
-	case f.Rule == TagForcesReplacement:
-		return fmt.Sprint(f.check, f.Severity, f.Resource.Type, f.tag.Origin.Start(), f.Key)
-	}
-	return ""
-}
-
-// joinCallers makes one group of those with common causes. It stands outside any call if one of them does, and otherwise
-// at the first caller.
-func joinCallers(groups []Group) []Group {
-	alike := map[string][]int{}
-	for i, group := range groups {
-		if causes := group.distinct(commonCause); causes[0] != "" {
-			all := strings.Join(causes, "\n")
-			alike[all] = append(alike[all], i)
-		}
-	}
-	for _, positions := range alike {
-		if len(positions) >= fewestCallers {
-			direct := max(0, slices.IndexFunc(positions, func(i int) bool { return groups[i][0].Resource.Call == nil }))
-			positions[0], positions[direct] = positions[direct], positions[0]
-			for _, i := range positions[1:] {
-				groups[positions[0]], groups[i] = append(groups[positions[0]], groups[i]...), nil
-			}
-			slices.SortStableFunc(groups[positions[0]], worstFirst)
-		}
-	}
-	return slices.DeleteFunc(groups, func(group Group) bool { return group == nil })
-}
-
 func worstFirst(a, b Fault) int { return cmp.Compare(b.Severity, a.Severity) }
+
+func (g Group) only(keep func(Fault) bool) Group {
+	// A group can hold a hundred thousand faults, so it is copied only when it has to be.
+	if !slices.ContainsFunc(g, func(f Fault) bool { return !keep(f) }) {
+		return slices.Clip(g)
+	}
+	kept := Group{}
+	for _, fault := range g {
+		if keep(fault) {
+			kept = append(kept, fault)
+		}
+	}
+	return kept
+}
 
 // Worst is the faults that are as bad as the first, and of its rule.
 func (g Group) Worst() Group {
@@ -147,29 +108,6 @@ func (g Group) addresses() []string { return g.distinct(func(f Fault) string { r
 
 // Roots lists the roots that the faults are in.
 func (g Group) Roots() []string { return g.distinct(func(f Fault) string { return f.Root }) }
-
-// named is the group's keys, quoted.
-func (g Group) named() model.Text { return model.QuoteAll(g.keys(), "and") }
-
-// number picks the wording for one key or for several.
-func (g Group) number(one, several string) model.Text {
-	if len(g.keys()) == 1 {
-		return model.Say(one)
-	}
-	return model.Say(several)
-}
-
-// subjects names the group's resource, or counts them by the noun when there are several.
-func (g Group) subjects(noun string) model.Text {
-	count := len(g.distinct(func(f Fault) string { return f.Root + "\x00" + f.Address }))
-	switch roots := len(g.Roots()); {
-	case count == 1:
-		return model.Quote(g[0].Address)
-	case roots > 1:
-		return model.Say("%s in %s", model.Count(count, noun), model.Count(roots, "root"))
-	}
-	return model.Count(count, noun)
-}
 
 // maxCauses bounds a finding that reaches thousands of resources.
 const maxCauses = 500

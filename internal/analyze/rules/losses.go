@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
@@ -123,12 +124,23 @@ func versionInUse(used model.Package, code model.Range) model.Text {
 	return model.Say("The code at %s runs on %s.", model.Place(code), text)
 }
 
-func upgradeAdvice(used model.Package, fixed model.Version) model.Text {
-	switch {
-	case fixed == model.Version{}:
-		return nil
-	case used.Upgrade == nil:
-		return model.Say("Upgrade %s to "+fixed.String()+" or later.", model.Quote(used.Name))
+// unsentLabels finds the Google labels that the provider leaves out because their value is empty.
+func unsentLabels(landing *flow.Landing) []model.Loss {
+	var losses []model.Loss
+	for _, in := range landing.Maps() {
+		if in.Name != "" || in.Provider.Name != "hashicorp/google" || !flow.TakesDefaults(in.Resource) || in.Provider.Versions.Within(cloud.DropsEmptyLabels) != model.Yes {
+			continue
+		}
+		for _, label := range in.Entries {
+			// An empty value that comes from elsewhere is the usual way to say that there is none.
+			if steps := label.Value.Trail.Steps(); label.Value.Kind == model.String && label.Value.Text == "" && len(steps) == 1 {
+				losses = append(losses, model.Loss{
+					Kind: model.Dropped, Severity: model.Warning, Resource: in.Resource, Tags: []model.Entry{label},
+					Why:    model.Say("From 5.0 the Google provider does not send a label whose value is empty."),
+					Advice: model.Say("Give it a value, such as %s.", model.Quote("true")),
+				})
+			}
+		}
 	}
-	return model.Say("Upgrade to "+fixed.String()+" or later, with %s.", model.Quote(used.Upgrade(fixed)))
+	return losses
 }

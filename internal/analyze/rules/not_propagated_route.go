@@ -70,38 +70,3 @@ func routeAdvice(launch *flow.Launch, mend flow.Mend, them model.Text) model.Tex
 func argumentName(path []string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(path), func(step string) bool { return strings.Trim(step, "0123456789") == "" }), ".")
 }
-
-// fromTable is the wording of a fact table, with what is in backticks quoted.
-func fromTable(wording string) model.Text {
-	var text model.Text
-	for i, part := range strings.Split(wording, "`") {
-		if i%2 == 1 {
-			text = append(text, model.Quote(part)...)
-		} else {
-			text = append(text, model.Say(part)...)
-		}
-	}
-	return text
-}
-
-// Unfixed says which of a group's launched things a fix leaves without their keys.
-func (g Group) Unfixed(left Group) model.Text {
-	var sentences []model.Text
-	for _, thing := range left.distinct(func(f Fault) string { return f.Thing }) {
-		ofThing := func(f Fault) bool { return f.Thing == thing }
-		still := left.only(ofThing)
-		things, keys := model.Say("The "+thing+"s"), model.Say("the keys")
-		if thing == "" {
-			sentences = append(sentences, model.Say("It does not mend %s on %s.", still.named(), still.subjects("resource")))
-			continue
-		}
-		if len(still.addresses()) < len(g.addresses()) || len(still.Roots()) < len(g.Roots()) {
-			things = model.Say("%s of %s", things, still.subjects("resource"))
-		}
-		if len(still.keys()) < len(g.keys()) {
-			keys = still.named()
-		}
-		sentences = append(sentences, model.Say("%s will still miss %s.", things, keys))
-	}
-	return model.Sentences(sentences...)
-}

@@ -138,26 +138,17 @@ func (c contest) judge(landing *flow.Landing) (model.Loss, bool) {
 	return model.Loss{
 		Severity: model.Warning,
 		Why:      model.Say("%s sets the key too (%s), and that value comes later in the merge.", model.Quote(shared.Name), place), Advice: reorder, Remedy: keep,
-	}, isShared && (shared.At.Contains(c.won[0].At) || strings.HasPrefix(shared.Name, "var.")) && c.specificAgainst(shared)
+	}, isShared && (shared.At.Contains(c.won[0].At) || shared.IsInput()) && c.specificAgainst(shared)
 }
 
 // passedBy is the last argument that the loser went through on its way to the resource.
 func (c contest) passedBy() (model.Step, bool) {
 	for _, step := range slices.Backward(c.lost) {
-		if step.Kind == model.Argument && isUnder(c.Resource, step.Owner) {
+		if step.Kind == model.Argument && c.IsUnder(step.Owner) {
 			return step, true
 		}
 	}
 	return model.Step{}, false
-}
-
-func isUnder(resource *model.Resource, address string) bool {
-	for call := resource.Call; call != nil; call = call.Parent {
-		if call.Address == address {
-			return true
-		}
-	}
-	return false
 }
 
 func argumentOf(steps []model.Step, call string) *model.Step {
@@ -235,7 +226,7 @@ func (c contest) specificAgainst(shared model.Step) bool {
 	}
 	if named, isNamed := sharedMap(c.lost); isNamed {
 		// A map that yields to a plain variable for tags holds defaults.
-		yields := strings.HasPrefix(shared.Name, "var.") && !soundsShared.MatchString(shared.Name)
+		yields := shared.IsInput() && !soundsShared.MatchString(shared.Name)
 		return !viaCaller && !yields && soundsBroad.MatchString(shared.Name) && !soundsBroad.MatchString(named.Name)
 	}
 	if len(c.lost) > 1 {
@@ -248,7 +239,26 @@ func (c contest) specificAgainst(shared model.Step) bool {
 		return false
 	}
 	// A map with a name of its own that yields to an input holds defaults.
-	return c.won[meeting].Kind != model.Binding || !strings.HasPrefix(shared.Name, "var.") && !soundsBroad.MatchString(c.won[meeting].Name)
+	return c.won[meeting].Kind != model.Binding || !shared.IsInput() && !soundsBroad.MatchString(c.won[meeting].Name)
 }
 
 var namesTags = regexp.MustCompile(`(?i)(tags|labels)$`)
+
+// displacedDefaults finds the default tags that azapi drops because a resource has tags of its own.
+func displacedDefaults(landing *flow.Landing) []model.Loss {
+	var losses []model.Loss
+	for _, tagged := range landing.Tagged {
+		if tagged.Type != cloud.AzureAPIResource {
+			continue
+		}
+		lost := slices.DeleteFunc(flow.DefaultTags(tagged.Provider).Entries(), func(tag model.Entry) bool { return tagged.Own.Has(tag.Key) != model.No })
+		if len(lost) > 0 {
+			losses = append(losses, model.Loss{
+				Kind: model.Overridden, Severity: model.Warning, Resource: tagged.Resource, Tags: lost, Outcome: "will not reach %s",
+				Why:    model.Say("The azapi provider uses a resource's own tags in place of its %s, and does not merge the two.", model.Quote("default_tags")),
+				Advice: model.Say("Keep the defaults in a local, and merge that into the resource's tags."),
+			})
+		}
+	}
+	return losses
+}

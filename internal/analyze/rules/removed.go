@@ -57,7 +57,7 @@ func (f removalFinder) lostFrom(pair flow.Pair, holding flow.Holding) []Fault {
 		if change.Is || holding.Own && flow.Ignored(owner.Provider, change.Key) != model.No {
 			continue
 		}
-		was, _ := read(holding, pair.Base).Entry(change.Key)
+		was, _ := heldIn(holding, pair.Base).Entry(change.Key)
 		if was.Key = change.Key; f.unmeant(pair, holding, was, now) {
 			lost, keys = append(lost, was), append(keys, was.Key)
 		}
@@ -129,7 +129,7 @@ func (f removalFinder) describe(group Group, pair flow.Pair, holding flow.Holdin
 	_, from, to, bumped := bumpedVersion(pair)
 	origin, unnamed := model.Place(was.Origin.Start()), model.Say("No changed line names %s, so this may not be meant.", them)
 	switch {
-	case was.Origin == nil && read(holding, pair.Base).Has(was.Key) == model.No:
+	case was.Origin == nil && heldIn(holding, pair.Base).Has(was.Key) == model.No:
 		words.detail = model.Say("What is live has %s, and neither this change nor the code before it does, so something else put %s there.", them, them)
 		words.advice = model.Say("Set %s here, or leave %s to whatever does, with %s.", them, them, waysToIgnore(pair.Head.Resource, holding, was.Key))
 	case was.Origin == nil:

@@ -74,13 +74,10 @@ func repeatOf(group Group, repeated model.Entry) (defaults, provider model.Text)
 		}
 	}
 	used := group[0].Resource.Provider
-	switch {
-	case used.Versions.Within(cloud.ConfusesRepeatedDefaults) != model.Yes:
+	if used.Versions.Within(cloud.ConfusesRepeatedDefaults) != model.Yes {
 		return defaults, model.Say(cloud.AWSProvider + " before 5.0")
-	case len(used.Sources) == 0:
-		return defaults, model.Say(cloud.AWSProvider+" %s", model.Quote(used.Written))
 	}
-	return defaults, model.Say(cloud.AWSProvider+" %s (%s)", model.Quote(used.Written), model.Place(used.Sources[len(used.Sources)-1]))
+	return defaults, model.Say(cloud.AWSProvider+" %s%s", model.Quote(used.Written), versionPlace(used.Package))
 }
 
 var upgradeEndsIt = model.Say("Upgrading the provider to 5.0 or later also ends it.")

@@ -4,7 +4,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -24,6 +23,11 @@ const (
 	InputIgnored         = "input-ignored"
 	KeyMangled           = "key-mangled"
 	TagRemoved           = "tag-removed"
+	TagChangeIgnored     = "tag-change-ignored"
+	TagForcesReplacement = "tag-forces-replacement"
+	InvalidLabel         = "invalid-label"
+	KeyCollision         = "key-collision"
+	SecretInTag          = "secret-in-tag"
 )
 
 // checks lists every check. One check may raise several rules, when one cause has several effects.
@@ -115,11 +119,6 @@ type Fault struct {
 	describe func(Group) wording
 }
 
-// wording is what a finding says. Advice is for when no fix is proven, and alternative for when one is.
-type wording struct {
-	headline, detail, advice, alternative model.Text
-}
-
 // Find runs every check on one deployment.
 func Find(landing *flow.Landing, asked policy.Policy) []Fault {
 	var faults []Fault
@@ -136,41 +135,4 @@ func Find(landing *flow.Landing, asked policy.Policy) []Fault {
 		}
 	}
 	return faults
-}
-
-// respelt words a finding with the names that its source uses.
-func respelt(describe func(Group) wording, terms map[string]string) func(Group) wording {
-	return func(group Group) wording {
-		words := describe(group)
-		for _, text := range []*model.Text{&words.detail, &words.advice, &words.alternative} {
-			*text = slices.Clone(*text)
-			for i, span := range *text {
-				name, _, _ := strings.Cut(span.Text, " = ")
-				if term, exists := terms[name]; exists && span.Kind == model.Quoted {
-					(*text)[i].Text = term + span.Text[len(name):]
-				}
-			}
-		}
-		return words
-	}
-}
-
-// places lists where the steps of the trails are.
-func places(trails ...*model.Trail) []model.Range {
-	var ranges []model.Range
-	for _, trail := range trails {
-		for _, step := range trail.Steps() {
-			ranges = append(ranges, step.At)
-		}
-	}
-	return ranges
-}
-
-// surroundings lists a resource's block, the calls that make it, and its provider.
-func surroundings(resource *model.Resource) []model.Range {
-	ranges := []model.Range{resource.At}
-	for call := resource.Call; call != nil; call = call.Parent {
-		ranges = append(ranges, call.At)
-	}
-	return append(ranges, resource.Provider.At)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
@@ -20,7 +21,8 @@ func unapplied(landing *flow.Landing, _ policy.Policy) []Fault {
 		if before == nil {
 			before = &model.Resource{Type: after.Type, Args: pair.Before.Values, Provider: after.Provider}
 		}
-		for change, loss := range after.Provider.Unapplied {
+		for _, change := range slices.Sorted(maps.Keys(after.Provider.Unapplied)) {
+			loss := after.Provider.Unapplied[change]
 			if loss.Resource, loss.Tags = after, changedBy(change, before, after); len(loss.Tags) > 0 {
 				losses = append(losses, loss)
 			}

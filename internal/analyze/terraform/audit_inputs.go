@@ -27,8 +27,8 @@ type inputAudit struct {
 	losses *[]model.Loss
 }
 
-// given is a part of an input, with the type that the module declares for it.
-type given struct {
+// inputPart is a part of an input, with the type that the module declares for it.
+type inputPart struct {
 	model.Value
 	declared cty.Type
 	// names lead to it from the variable, without the keys of collections. Holder is the step that names it.
@@ -69,7 +69,7 @@ func (a inputAudit) run() {
 		if len(steps) == 0 {
 			continue
 		}
-		input := given{Value: value, declared: declared.Type, names: []string{name}, holder: steps[len(steps)-1]}
+		input := inputPart{Value: value, declared: declared.Type, names: []string{name}, holder: steps[len(steps)-1]}
 		if !wasRead && namesTags.MatchString(name) && !a.usesVariable(name) {
 			a.report(input, tagsIn(value), model.Say("The module declares %s and never uses it.", model.Quote(name)),
 				model.Say("Have the module put %s on its resources.", model.Quote("var."+name)))
@@ -85,14 +85,14 @@ func (a inputAudit) undeclaredInputs() {
 	for _, input := range a.setup.injected.Entries() {
 		steps := input.Origin.Steps()
 		if a.config.Variables[input.Key] == nil && namesTags.MatchString(input.Key) && len(steps) > 0 && path.Dir(steps[0].At.File) == a.deployment.Root {
-			a.report(given{Value: input.Taken(), names: []string{input.Key}, holder: steps[0]}, tagsIn(input.Taken()),
+			a.report(inputPart{Value: input.Taken(), names: []string{input.Key}, holder: steps[0]}, tagsIn(input.Taken()),
 				model.Say("The module has no variable %s, and Terragrunt drops such an input without a word.", model.Quote(input.Key)),
 				model.Say("Give the tags to a variable that the module declares."))
 		}
 	}
 }
 
-func (a inputAudit) walk(part given, depth int) {
+func (a inputAudit) walk(part inputPart, depth int) {
 	if depth == 0 {
 		return
 	}
@@ -140,7 +140,7 @@ func (a inputAudit) walk(part given, depth int) {
 }
 
 // checkRead reports the tags of a group whose other settings the module picks out by name.
-func (a inputAudit) checkRead(group, tags given) {
+func (a inputAudit) checkRead(group, tags inputPart) {
 	input, key := group.names[0], tags.names[len(tags.names)-1]
 	if a.call == nil || model.IsRemote(tags.holder.At.File) {
 		return
@@ -195,7 +195,7 @@ func (a inputAudit) makes(resource *model.Resource) bool {
 
 // unlanded leaves the tags that nothing of the call has. Those of a setting that is written elsewhere may be meant
 // for anything else.
-func (a inputAudit) unlanded(input given, tags []model.Entry) []model.Entry {
+func (a inputAudit) unlanded(input inputPart, tags []model.Entry) []model.Entry {
 	forThisCall := a.call != nil && a.call.At.Contains(input.holder.At)
 	if !forThisCall && len(a.deployment.Unread) > 0 {
 		return nil
@@ -211,7 +211,7 @@ func (a inputAudit) unlanded(input given, tags []model.Entry) []model.Entry {
 	})
 }
 
-func (a inputAudit) report(input given, tags []model.Entry, why, advice model.Text) {
+func (a inputAudit) report(input inputPart, tags []model.Entry, why, advice model.Text) {
 	whole := len(tags) == len(tagsIn(input.Value))
 	tags = slices.DeleteFunc(a.unlanded(input, tags), func(tag model.Entry) bool {
 		written := tag.Origin.Start()
@@ -264,4 +264,28 @@ func (a inputAudit) meantFor(group string) []*model.Resource {
 		return ofGroup
 	}
 	return all
+}
+
+// undeclaredVariables finds tags in a root's own variable files that no variable takes. Terraform only warns of them.
+func (e *evaluation) undeclaredVariables(landed []model.Landed) []model.Loss {
+	var losses []model.Loss
+	for _, name := range slices.Sorted(maps.Keys(e.given.set)) {
+		attribute := e.given.set[name]
+		isOwn := path.Dir(attribute.SrcRange.Filename) == e.deployment.Root && !e.reader.isUnit(e.deployment.Root)
+		if len(landed) == 0 || !isOwn || e.root.config.Variables[name] != nil || !strings.HasSuffix(name, "tags") && !strings.HasSuffix(name, "labels") {
+			continue
+		}
+		given := e.root.bind(name, attribute, expr.Scope{})
+		lost := slices.DeleteFunc(given.Entries(), func(tag model.Entry) bool {
+			return slices.ContainsFunc(landed, func(tags model.Landed) bool { return tags.Tags.Has(tag.Key) != model.No })
+		})
+		if len(lost) > 0 {
+			losses = append(losses, model.Loss{
+				Kind: model.Dropped, Severity: model.Warning, Resource: landed[0].Resource, Tags: lost, Input: given.Trail,
+				Why:    model.Say("The root declares no variable of that name, so Terraform sets the value aside with only a warning."),
+				Advice: model.Say("Give it the name of the variable that is meant, or delete it."),
+			})
+		}
+	}
+	return losses
 }

@@ -2,8 +2,6 @@ package terraform
 
 import (
 	"cmp"
-	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,7 +15,7 @@ import (
 
 // audit finds what went wrong with tags on their way, now that all of them have been worked out.
 func (e *evaluation) audit(landed []model.Landed) []model.Loss {
-	return slices.Concat(e.mangledKeys(landed), e.positionKeys(landed), e.droppedInputs(landed), e.undeclaredInputs(landed))
+	return slices.Concat(e.mangledKeys(landed), e.positionKeys(landed), e.droppedInputs(landed), e.undeclaredVariables(landed))
 }
 
 var (
@@ -114,28 +112,4 @@ func (e editor) keyBeside(value model.Value) string {
 		}
 	}
 	return ""
-}
-
-// undeclaredInputs finds tags in a root's own variable files that no variable takes. Terraform only warns of them.
-func (e *evaluation) undeclaredInputs(landed []model.Landed) []model.Loss {
-	var losses []model.Loss
-	for _, name := range slices.Sorted(maps.Keys(e.given.set)) {
-		attribute := e.given.set[name]
-		isOwn := path.Dir(attribute.SrcRange.Filename) == e.deployment.Root && !e.reader.isUnit(e.deployment.Root)
-		if len(landed) == 0 || !isOwn || e.root.config.Variables[name] != nil || !strings.HasSuffix(name, "tags") && !strings.HasSuffix(name, "labels") {
-			continue
-		}
-		given := e.root.bind(name, attribute, expr.Scope{})
-		lost := slices.DeleteFunc(given.Entries(), func(tag model.Entry) bool {
-			return slices.ContainsFunc(landed, func(tags model.Landed) bool { return tags.Tags.Has(tag.Key) != model.No })
-		})
-		if len(lost) > 0 {
-			losses = append(losses, model.Loss{
-				Kind: model.Dropped, Severity: model.Warning, Resource: landed[0].Resource, Tags: lost, Input: given.Trail,
-				Why:    model.Say("The root declares no variable of that name, so Terraform sets the value aside with only a warning."),
-				Advice: model.Say("Give it the name of the variable that is meant, or delete it."),
-			})
-		}
-	}
-	return losses
 }

@@ -94,16 +94,13 @@ func (f *environmentFinder) of(root string) []environment {
 	if len(options.VarFiles) > 0 {
 		return []environment{{}}
 	}
-	known, exists := f.found.Load(root)
-	if !exists {
-		known, _ = f.found.LoadOrStore(root, f.find(root))
-	}
-	environments := slices.DeleteFunc(slices.Clone(known.([]environment)), func(e environment) bool {
+	all := f.all(root)
+	environments := slices.DeleteFunc(slices.Clone(all), func(e environment) bool {
 		switch {
 		case options.Environment != "":
 			return e.name != options.Environment
 		case options.BarePlan:
-			return !e.declared || len(e.varFiles) > 0 || len(known.([]environment)) > 1
+			return !e.declared || len(e.varFiles) > 0 || len(all) > 1
 		}
 		return options.Workspace != "" && e.workspace != "" && e.workspace != options.Workspace
 	})
@@ -111,6 +108,15 @@ func (f *environmentFinder) of(root string) []environment {
 		return []environment{{}}
 	}
 	return environments
+}
+
+// all lists a root's environments before the options choose among them.
+func (f *environmentFinder) all(root string) []environment {
+	known, exists := f.found.Load(root)
+	if !exists {
+		known, _ = f.found.LoadOrStore(root, f.find(root))
+	}
+	return known.([]environment)
 }
 
 func (f *environmentFinder) find(root string) []environment {
@@ -142,8 +148,7 @@ func (f *environmentFinder) find(root string) []environment {
 
 // unmatched lists the variable files that may be meant for a root but belong to none of its environments.
 func (f *environmentFinder) unmatched(root string) []string {
-	known, _ := f.found.Load(root)
-	environments, _ := known.([]environment)
+	environments := f.all(root)
 	return slices.DeleteFunc(f.candidates(root), func(file string) bool {
 		return slices.ContainsFunc(environments, func(e environment) bool { return slices.Contains(e.varFiles, file) })
 	})

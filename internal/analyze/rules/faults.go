@@ -7,13 +7,6 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
-// The ids of the rules about what a tag or label may be.
-const (
-	InvalidLabel = "invalid-label"
-	KeyCollision = "key-collision"
-	SecretInTag  = "secret-in-tag"
-)
-
 // tagFault is a fault of one entry of a map, which stands where the key was written.
 func tagFault(rule string, severity model.Severity, in flow.TagMap, tag model.Entry, describe func(Group) wording) Fault {
 	return Fault{
@@ -69,43 +62,22 @@ func (o once[K, V]) get(key K, work func() V) V {
 	return o[key]
 }
 
-// reason is a sentence about one key, without its full stop. Keys with the same lead share one.
-type reason struct{ lead, clause model.Text }
-
-// maxExplained bounds the clauses in a finding about many keys.
-const maxExplained = 8
-
-// eachReason gives the distinct reasons of a group's faults.
-func (g Group) eachReason() model.Text {
-	var leads []model.Text
-	var told []string
-	clauses := map[string][]model.Text{}
-	for _, fault := range g {
-		why := fault.reason()
-		if slices.Contains(told, why.clause.String()) {
-			continue
-		}
-		lead := why.lead.String()
-		if clauses[lead] == nil {
-			leads = append(leads, why.lead)
-		}
-		clauses[lead] = append(clauses[lead], why.clause)
-		if told = append(told, why.clause.String()); len(told) == maxExplained {
-			break
+// places lists where the steps of the trails are.
+func places(trails ...*model.Trail) []model.Range {
+	var ranges []model.Range
+	for _, trail := range trails {
+		for _, step := range trail.Steps() {
+			ranges = append(ranges, step.At)
 		}
 	}
-	var sentences []model.Text
-	for _, lead := range leads {
-		sentences = append(sentences, model.Say("%s%s.", lead, model.Enumerate(clauses[lead.String()], "and")))
-	}
-	return model.Sentences(sentences...)
+	return ranges
 }
 
-// packageInUse names a provider with its version, and the place that sets that.
-func packageInUse(used model.Package) model.Text {
-	named := model.Say("%s %s", model.Quote(used.Name), model.Quote(used.Written))
-	if len(used.Sources) == 0 {
-		return named
+// surroundings lists a resource's block, the calls that make it, and its provider.
+func surroundings(resource *model.Resource) []model.Range {
+	ranges := []model.Range{resource.At}
+	for call := resource.Call; call != nil; call = call.Parent {
+		ranges = append(ranges, call.At)
 	}
-	return model.Say("%s (%s)", named, model.Place(used.Sources[len(used.Sources)-1]))
+	return append(ranges, resource.Provider.At)
 }
