@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -37,23 +36,29 @@ func Check(request Request, head, base model.Tree, modules model.Modules) (Repor
 			report.Standing = append(report.Standing, group.Finding(nil))
 		}
 	}
-	prover, groups := newProver(state), rules.Groups(fresh)
-	for _, group := range groups {
-		var fix *model.Fix
-		crashed := a.panics(func() { fix, _ = prover.prove(group) })
-		finding := group.Finding(fix)
-		if crashed {
-			report.Skipped = append(report.Skipped, crashedFixing(finding))
-		}
-		finding.NeedsPlan = !slices.ContainsFunc(group, func(fault rules.Fault) bool { return !state.needsPlan(fault) })
-		report.Findings = append(report.Findings, finding)
-	}
+	groups := rules.Groups(fresh)
+	state.describeAll(&report, groups)
 	state.enforce(&report, groups, head, base)
 	slices.SortStableFunc(report.Findings, func(a, b model.Finding) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.At.File, b.At.File), cmp.Compare(a.At.Line, b.At.Line))
 	})
 	report.Crashes = a.crashes.traces
 	return report, nil
+}
+
+// describeAll adds a finding for each group, with a proven fix where there is one.
+func (s *checkState) describeAll(report *Report, groups []rules.Group) {
+	prover := newProver(s)
+	for _, group := range groups {
+		var fix *model.Fix
+		crashed := s.panics(func() { fix, _ = prover.prove(group) })
+		finding := group.Finding(fix)
+		if crashed {
+			report.Skipped = append(report.Skipped, crashedFixing(finding))
+		}
+		finding.NeedsPlan = !slices.ContainsFunc(group, func(fault rules.Fault) bool { return !s.needsPlan(fault) })
+		report.Findings = append(report.Findings, finding)
+	}
 }
 
 // found is what is kept of a verdict. The landing is let go, since hundreds of roots would not fit in memory.
@@ -122,50 +127,4 @@ func (s *checkState) needsPlan(fault rules.Fault) bool {
 		}
 	}
 	return false
-}
-
-// applyFixes makes one fix at a time and proves the next against the result, so that fixes always compose.
-func (s *checkState) applyFixes() (fixed []model.Finding, rewritten []model.File) {
-	files := map[string]model.File{}
-	tried := map[rules.ID]bool{}
-	for progressed := true; progressed; {
-		progressed = false
-		fresh, _ := s.split()
-		for _, group := range rules.Groups(fresh) {
-			if tried[group[0].ID] {
-				continue
-			}
-			tried[group[0].ID] = true
-			if len(s.FixOnly) > 0 && !slices.Contains(s.FixOnly, group.Finding(nil).Fingerprint()) {
-				continue
-			}
-			var fix *model.Fix
-			var edited []model.File
-			if s.panics(func() { fix, edited = newProver(s).prove(group) }) || fix == nil {
-				continue
-			}
-			fixed, progressed = append(fixed, group.Finding(fix)), true
-			s.reader = s.reader.edited(edited)
-			for _, file := range edited {
-				files[file.Path] = file
-			}
-			s.baseline.rewrite(files)
-			stale := s.reader.affected(pathsOf(edited))
-			maps.DeleteFunc(s.found, func(on target, _ found) bool { return slices.ContainsFunc(stale, on.sameRoot) })
-			s.refresh()
-			break
-		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		rewritten = append(rewritten, files[path])
-	}
-	return fixed, rewritten
-}
-
-func pathsOf(files []model.File) []string {
-	paths := make([]string, len(files))
-	for i, file := range files {
-		paths[i] = file.Path
-	}
-	return paths
 }

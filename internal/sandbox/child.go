@@ -7,7 +7,6 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"sync"
 	"syscall"
 
 	"github.com/tagtrace/tagtrace/internal/analyze"
@@ -56,15 +55,8 @@ func runIfChild(analyse analyser) {
 	var j job
 	exitOnError(parent.wire.decoder.Decode(&j))
 	exitOnError(capMemory(j.Limits.MemoryBytes))
-	// Collect harder well before the cap, so that a large plan costs little more than what is live.
-	debug.SetMemoryLimit(j.Limits.MemoryBytes / 3)
 	debug.SetMaxStack(int(j.Limits.StackBytes))
-	// Untouched memory costs nothing, and spares a small heap the many collections that come as it grows.
-	// It would count against the limit above, which a large plan needs all of.
-	var headroom []byte
-	if len(j.Request.Plans) == 0 {
-		headroom = make([]byte, min(j.Limits.MemoryBytes/16, maxHeadroom))
-	}
+	headroom := paceCollector(j)
 
 	go parent.listen()
 	for i := range j.Request.Plans {
@@ -84,49 +76,21 @@ func runIfChild(analyse analyser) {
 	os.Exit(0)
 }
 
+// paceCollector has garbage collected harder well before the cap. What it returns must be kept alive.
+func paceCollector(j job) (headroom []byte) {
+	if len(j.Request.Plans) > 0 {
+		// A large plan should cost little more than what is live.
+		debug.SetMemoryLimit(j.Limits.MemoryBytes / 3)
+		return nil
+	}
+	debug.SetMemoryLimit(j.Limits.MemoryBytes * 7 / 16)
+	// Untouched memory costs nothing, and spares a small heap the many collections that come as it grows.
+	return make([]byte, min(j.Limits.MemoryBytes/16, maxHeadroom))
+}
+
 func exitOnError(err error) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(exitPlumbing)
 	}
-}
-
-type parentLink struct {
-	wire    *wire
-	parcels chan parcel
-	oneCall sync.Mutex
-}
-
-// listen reads even when no call is open, so that a busy child ends as soon as its parent dies.
-func (p *parentLink) listen() {
-	for {
-		answer, err := p.wire.receiveParcel()
-		exitOnError(err)
-		p.parcels <- answer
-	}
-}
-
-func (p *parentLink) ask(c call) parcel {
-	p.oneCall.Lock()
-	defer p.oneCall.Unlock()
-	exitOnError(p.wire.sendCall(c))
-	return <-p.parcels
-}
-
-// remoteTree is a Source or a package of the parent's, as the child sees it.
-type remoteTree struct {
-	parent *parentLink
-	isBase bool
-	pkg    string
-}
-
-func (t remoteTree) List(dir string) []string {
-	return t.parent.ask(call{Kind: callList, OnBase: t.isBase, Package: t.pkg, Dir: dir}).paths
-}
-
-func (t remoteTree) Read(paths []string) []model.File {
-	if len(paths) == 0 {
-		return nil
-	}
-	return t.parent.ask(call{Kind: callRead, OnBase: t.isBase, Package: t.pkg, Paths: paths}).files
 }

@@ -1,0 +1,50 @@
+package terraform
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
+)
+
+// onFiles resolves a path as Terraform would, from its working folder, and runs use on the files that hold it.
+// It does nothing for a path that leaves the repository or a fetched package.
+func (e *evaluation) onFiles(file string, use func(files *store, resolved string)) {
+	if path.IsAbs(file) || strings.HasPrefix(file, "~") {
+		return
+	}
+	file = path.Clean(file)
+	resolved := path.Join(e.setup.module.Dir, file)
+	if parts := strings.SplitN(file, "/", 4); len(parts) > 2 && parts[0] == ".terraform" {
+		resolved = path.Join(cmp.Or(e.mounts[path.Join(parts[:3]...)], ".."), path.Join(parts[3:]...))
+	}
+	switch {
+	case model.IsRemote(resolved):
+		e.reader.remote.within(resolved, func(files *store) { use(files, resolved) })
+	case !outsideTree(resolved) && !model.IsRemote(e.setup.module.Dir):
+		use(&e.reader.store, resolved)
+	}
+}
+
+// ReadFile serves the file functions.
+func (e *evaluation) ReadFile(file string) (data []byte, exists model.Answer) {
+	if root := e.deployment.Root; root != e.setup.module.Dir && !outsideTree(path.Clean(file)) {
+		// Terragrunt copies a unit's own files over the module's.
+		if data, exists = e.reader.ReadFile(path.Join(root, file)); exists == model.Yes {
+			return data, exists
+		}
+	}
+	exists = model.Maybe
+	e.onFiles(file, func(files *store, resolved string) { data, exists = files.ReadFile(resolved) })
+	return data, exists
+}
+
+// ListFiles serves the fileset function.
+func (e *evaluation) ListFiles(dir string) (listing []string, listed bool) {
+	e.onFiles(dir, func(files *store, resolved string) {
+		listing, listed = expr.RelativeTo(resolved, files.List(resolved)), true
+	})
+	return listing, listed
+}

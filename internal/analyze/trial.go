@@ -1,0 +1,70 @@
+package analyze
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/rules"
+)
+
+// trial is a fix in the making.
+type trial struct {
+	reader readers
+	files  map[string]model.File
+	titles []model.Text
+	// caveats are those of the faults that were solved.
+	caveats []model.Text
+	// solved are the faults that were cleared on the way, and must not come back.
+	solved []rules.ID
+	// mayChange are the keys that the remedies set out to change.
+	mayChange []string
+	// confined are the keys that may come or go only where a fault of the goal is.
+	confined []string
+	// mustLand are the faults whose keys have to arrive, since an input can be accepted and still go nowhere.
+	mustLand []rules.Fault
+	verdicts []verdict
+}
+
+// with is the trial after one more proposal, which sets out to clear a fault.
+func (t trial) with(proposal model.Proposal, solving rules.Fault) trial {
+	next := trial{
+		reader: t.reader.edited(proposal.Files), files: maps.Clone(t.files),
+		titles: append(slices.Clone(t.titles), proposal.Title), solved: append(slices.Clone(t.solved), solving.ID),
+		mayChange: slices.Clone(t.mayChange), confined: slices.Clone(t.confined), mustLand: slices.Clone(t.mustLand), caveats: append(slices.Clone(t.caveats), solving.Caveat),
+	}
+	for _, file := range proposal.Files {
+		next.files[file.Path] = file
+	}
+	switch remedy := solving.Remedy.(type) {
+	case model.SetTagValue:
+		next.mayChange = append(next.mayChange, remedy.Tag.Key)
+	case model.KeepTag:
+		next.mayChange = append(next.mayChange, remedy.Tag.Key)
+	case model.DeleteTag:
+		next.mayChange = append(next.mayChange, remedy.Tag.Key)
+	case model.IgnoreInProvider:
+		next.mayChange = append(next.mayChange, remedy.Key)
+	case model.LowerCaseTags:
+		next.mayChange = append(next.mayChange, remedy.Keys...)
+	case model.HonourInput:
+		next.mustLand = append(next.mustLand, solving)
+	case model.QuoteKey:
+		next.mayChange = append(next.mayChange, remedy.Became)
+	case model.PlaceTag:
+		next.confined = append(next.confined, remedy.Key)
+	case model.WithdrawTag:
+		next.mayChange, next.confined = append(next.mayChange, remedy.Tag.Key), append(next.confined, remedy.Tag.Key)
+	case model.RenameTag:
+		next.mayChange = append(next.mayChange, remedy.Tag.Key)
+	}
+	return next
+}
+
+func (t trial) edited() []model.File {
+	var files []model.File
+	for _, path := range slices.Sorted(maps.Keys(t.files)) {
+		files = append(files, t.files[path])
+	}
+	return files
+}

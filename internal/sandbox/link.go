@@ -1,0 +1,47 @@
+package sandbox
+
+import (
+	"sync"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+type parentLink struct {
+	wire    *wire
+	parcels chan parcel
+	oneCall sync.Mutex
+}
+
+// listen reads even when no call is open, so that a busy child ends as soon as its parent dies.
+func (p *parentLink) listen() {
+	for {
+		answer, err := p.wire.receiveParcel()
+		exitOnError(err)
+		p.parcels <- answer
+	}
+}
+
+func (p *parentLink) ask(c call) parcel {
+	p.oneCall.Lock()
+	defer p.oneCall.Unlock()
+	exitOnError(p.wire.sendCall(c))
+	return <-p.parcels
+}
+
+// remoteTree is a Source or a package of the parent's, as the child sees it.
+type remoteTree struct {
+	parent *parentLink
+	isBase bool
+	pkg    string
+}
+
+func (t remoteTree) List(dir string) []string {
+	return t.parent.ask(call{Kind: callList, OnBase: t.isBase, Package: t.pkg, Dir: dir}).paths
+}
+
+func (t remoteTree) Read(paths []string) []model.File {
+	if len(paths) == 0 {
+		return nil
+	}
+	return t.parent.ask(call{Kind: callRead, OnBase: t.isBase, Package: t.pkg, Paths: paths}).files
+}
