@@ -56,6 +56,8 @@ func Touches(changed, listed []string) model.Answer {
 // Affects reports whether any root depends on the changed files. It reads only the code of the tools that might, and
 // judges nothing.
 func Affects(changed []string, tree model.Tree) bool {
-	listed := tree.List(".")
-	return slices.ContainsFunc(tools, func(t tool) bool { return t.mayRead(changed, listed) && len(t.open(tree).Affected(changed)) > 0 })
+	shared := share(tree)
+	return slices.ContainsFunc(tools, func(t tool) bool {
+		return t.mayRead(changed, shared.List(".")) && len(t.open(shared).Affected(changed)) > 0
+	})
 }

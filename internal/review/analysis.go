@@ -69,7 +69,8 @@ func (j job) examine(ctx context.Context, found *analysis) (err error) {
 		return err
 	}
 	unread := slices.Concat(found.plans.skipped, found.report.Skipped)
-	if found.report.Skipped = unread; !found.touchesInfrastructure && len(found.plans.files) == 0 {
+	found.report.Skipped = unread
+	if !found.touchesInfrastructure && len(found.plans.files) == 0 {
 		return nil
 	}
 	files, err := j.changedFiles(ctx)
@@ -172,7 +173,7 @@ func (a *analysis) incomplete() bool {
 	return slices.ContainsFunc(a.report.Skipped, func(skip model.Skip) bool { return skip.Failed })
 }
 
-func (a *analysis) hasPlan(status analyze.PlanStatus) bool {
+func (a *analysis) hasPlan(status model.PlanStatus) bool {
 	return slices.ContainsFunc(a.report.Plans, func(plan analyze.PlanUse) bool { return plan.Status == status })
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/github"
 	"github.com/tagtrace/tagtrace/internal/render/markdown"
@@ -16,7 +15,7 @@ func (a *analysis) summary(commit string, threads threadState) markdown.Summary 
 		Existing:   a.report.Existing,
 		Roots:      a.report.Roots,
 		Offers:     a.placer.offers,
-		Incomplete: a.incomplete() || a.hasPlan(analyze.PlanErrored),
+		Incomplete: a.incomplete() || a.hasPlan(model.PlanErrored),
 	}
 	if a.listsAll {
 		summary.Standing = a.report.Standing
@@ -48,12 +47,12 @@ func (a *analysis) summary(commit string, threads threadState) markdown.Summary 
 		}
 	}
 	// A workflow that uploads the binary plan beside its JSON has done nothing wrong.
-	hasGoodPlan := a.hasPlan(analyze.PlanUsed)
+	hasGoodPlan := a.hasPlan(model.PlanUsed)
 	for _, plan := range a.report.Plans {
 		switch {
-		case plan.Status == analyze.PlanUsed:
+		case plan.Status == model.PlanUsed:
 			summary.Plans = append(summary.Plans, plan.Name)
-		case plan.Status == analyze.PlanErrored, plan.Status == analyze.PlanWrongForm && !hasGoodPlan:
+		case plan.Status == model.PlanErrored, plan.Status == model.PlanWrongForm && !hasGoodPlan:
 			summary.Problems = append(summary.Problems, model.Say("%s %s", model.Quote(plan.Name), plan.Problem))
 		}
 	}

@@ -79,7 +79,7 @@ func TestEditedSuggestionFitsTheLinesOfItsThread(t *testing.T) {
 }
 
 func TestAbsenceProvesNothingWithoutAFullReading(t *testing.T) {
-	plan := func(status analyze.PlanStatus) analyze.Coverage {
+	plan := func(status model.PlanStatus) analyze.Coverage {
 		return analyze.Coverage{Plans: []analyze.PlanUse{{Name: "plan.json", Status: status}}}
 	}
 	tests := map[string]struct {
@@ -90,8 +90,8 @@ func TestAbsenceProvesNothingWithoutAFullReading(t *testing.T) {
 		"broken file":             {false, analyze.Coverage{Skipped: []model.Skip{{Failed: true}}}, false},
 		"remote module":           {false, analyze.Coverage{Skipped: []model.Skip{{}}}, true},
 		"needs a plan, has none":  {true, analyze.Coverage{}, false},
-		"needs a plan, it failed": {true, plan(analyze.PlanErrored), false},
-		"needs a plan, has one":   {true, plan(analyze.PlanUsed), true},
+		"needs a plan, it failed": {true, plan(model.PlanErrored), false},
+		"needs a plan, has one":   {true, plan(model.PlanUsed), true},
 	}
 	for name, test := range tests {
 		b, finding := withNewFile(t)
@@ -194,7 +194,7 @@ func TestConclusionAndComment(t *testing.T) {
 	skip := func(failed bool) analyze.Report {
 		return analyze.Report{Coverage: analyze.Coverage{Skipped: []model.Skip{{At: span("a.tf", 3, 3), Reason: model.Say("Something is wrong"), Failed: failed}}}}
 	}
-	plans := func(statuses ...analyze.PlanStatus) (report analyze.Report) {
+	plans := func(statuses ...model.PlanStatus) (report analyze.Report) {
 		for _, status := range statuses {
 			report.Plans = append(report.Plans, analyze.PlanUse{Name: "file", Status: status, Problem: model.Say("Something is wrong")})
 		}
@@ -215,10 +215,10 @@ func TestConclusionAndComment(t *testing.T) {
 		"error":                    {finding(model.Error), outcome{github.Failure, 1, 1, true}},
 		"out of reach":             {skip(false), outcome{github.Success, 0, 0, true}},
 		"broken":                   {skip(true), outcome{github.Neutral, 0, 1, true}},
-		"unrelated file":           {plans(analyze.PlanUnrelated), outcome{github.Success, 0, 0, false}},
-		"wrong form":               {plans(analyze.PlanWrongForm), outcome{github.Success, 0, 1, true}},
-		"wrong form beside a plan": {plans(analyze.PlanWrongForm, analyze.PlanUsed), outcome{github.Success, 0, 0, false}},
-		"errored beside a plan":    {plans(analyze.PlanErrored, analyze.PlanUsed), outcome{github.Neutral, 0, 1, true}},
+		"unrelated file":           {plans(model.PlanUnrelated), outcome{github.Success, 0, 0, false}},
+		"wrong form":               {plans(model.PlanWrongForm), outcome{github.Success, 0, 1, true}},
+		"wrong form beside a plan": {plans(model.PlanWrongForm, model.PlanUsed), outcome{github.Success, 0, 0, false}},
+		"errored beside a plan":    {plans(model.PlanErrored, model.PlanUsed), outcome{github.Neutral, 0, 1, true}},
 	}
 	for name, test := range tests {
 		b, _ := withNewFile(t)
