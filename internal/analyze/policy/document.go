@@ -84,13 +84,16 @@ func syntaxFault(err error, format string, data []byte) error {
 		return err
 	}
 	line, _ := strconv.Atoi(parts[1])
-	hint := hints[parts[2]]
+	var hint string
+	if format == "YAML" {
+		hint = hints[parts[2]]
+	}
 	if mistake := model.InvisibleMistake(string(data), line, format == "YAML"); mistake != "" && line > 0 {
 		hint = "; " + mistake
 	}
 	cause := "not valid " + format + ": " + parts[2] + hint
 	// The parser leaves the number out when it is the first line.
-	if line > 0 || hint != "" {
+	if line > 0 || hints[parts[2]] != "" {
 		return &fault{line: max(line, 1), cause: cause}
 	}
 	return errors.New(cause)

@@ -132,7 +132,7 @@ func (s *search) yarn(lock document, member string) {
 	var header string
 	for i, line := range strings.Split(string(lock.text), "\n") {
 		if !strings.HasPrefix(line, " ") {
-			header = strings.Trim(line, "\":\r")
+			header = strings.Trim(line, "\": \r")
 			continue
 		}
 		request, isPulumi := strings.CutPrefix(header, npmScope)

@@ -65,7 +65,7 @@ func TestLockFiles(t *testing.T) {
 "@pulumi/eks@^2.0.0", "@pulumi/eks@^2.4.0":
   version "2.5.2"
 `}, "2.5.2 to 2.5.3 at yarn.lock:5", "yarn add @pulumi/eks@^2.7.1"},
-		"yarn berry": {"nodejs", ".", files{"package.json": manifest, "yarn.lock": "\"@pulumi/eks@npm:^2.0.0, @pulumi/eks@npm:^2.4.0\":\n  version: 2.7.0\n"},
+		"yarn berry": {"nodejs", ".", files{"package.json": manifest, "yarn.lock": "\"@pulumi/eks@npm:^2.0.0, @pulumi/eks@npm:^2.4.0\": \r\n  version: 2.7.0\n"},
 			"2.7.0 to 2.7.1 at yarn.lock:2", ""},
 		"pnpm 9": {"nodejs", "infra", files{"infra/package.json": manifest, "pnpm-lock.yaml": `importers:
   infra:

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 
@@ -30,7 +31,11 @@ type jsonConverter struct {
 }
 
 func parseJSON(file model.File) (*hclsyntax.Body, hcl.Diagnostics) {
-	parsed, diagnostics := json.Parse(file.Data, file.Path)
+	data := file.Data
+	if rest, isMarked := bytes.CutPrefix(data, []byte("\ufeff")); isMarked {
+		data = append([]byte("   "), rest...) // As long as the mark, so that offsets hold.
+	}
+	parsed, diagnostics := json.Parse(data, file.Path)
 	if diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
