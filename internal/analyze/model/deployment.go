@@ -166,6 +166,8 @@ type AddTag struct {
 	Key, Value string
 	// Defaults, when set, are this and other tags that many resources lack, and are better given to the provider.
 	Defaults map[string]string
+	// Everywhere is set when the same tag is asked of every resource, so that it may go in a map that many share.
+	Everywhere bool
 }
 
 func (CarryTags) remedy()   {}

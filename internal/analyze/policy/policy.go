@@ -76,3 +76,10 @@ func (p Policy) RequiredKeys() []string {
 	}
 	return keys
 }
+
+// AsksOfAll reports whether every entry for a key holds for every resource.
+func (p Policy) AsksOfAll(key string) bool {
+	return !slices.ContainsFunc(slices.Concat(p.Required, p.Optional), func(entry Requirement) bool {
+		return entry.Key == key && entry.scope.covers(Subject{}) != model.Yes
+	})
+}

@@ -257,6 +257,7 @@ func displacedDefaults(landing *flow.Landing) []model.Loss {
 				Kind: model.Overridden, Severity: model.Warning, Resource: tagged.Resource, Tags: lost, Outcome: "will not reach %s",
 				Why:    model.Say("The azapi provider uses a resource's own tags in place of its %s, and does not merge the two.", model.Quote("default_tags")),
 				Advice: model.Say("Keep the defaults in a local, and merge that into the resource's tags."),
+				Remedy: model.CopyTags{Resource: tagged.Resource, Path: []string{"tags"}, Tag: lost[0], Declarer: tagged.Resource},
 			})
 		}
 	}

@@ -39,7 +39,7 @@ func requiredMissing(landing *flow.Landing, asked policy.Policy) []Fault {
 			case misspelt.Key != "":
 				fault.Remedy = model.RenameTag{Resource: bearer.writerOf(misspelt), Tag: misspelt, Key: demand.Key}
 			case settled:
-				fault.Remedy = model.AddTag{Resource: bearer.Resource, Key: demand.Key, Value: value}
+				fault.Remedy = model.AddTag{Resource: bearer.Resource, Key: demand.Key, Value: value, Everywhere: asked.AsksOfAll(demand.Name)}
 			case flow.TakesDefaults(bearer.Resource):
 				if donor := donorOf(bearer.Provider, *demand, providers()); donor != nil {
 					fault.Remedy = model.CopyDefaults{Resource: bearer.Resource, From: donor}

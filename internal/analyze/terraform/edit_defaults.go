@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ type defaultsSite struct {
 	path []string
 }
 
+// defaultsSiteOf fails for a provider that takes no defaults, or whose block is generated or not in the repository.
 func (e editor) defaultsSiteOf(resource *model.Resource) (defaultsSite, bool) {
 	instance := e.resources[resource.Address]
 	if instance == nil {
@@ -52,11 +54,8 @@ func (s defaultsSite) write(draft *rewrite.Draft, tags string) bool {
 	if len(rest) == 0 || slices.ContainsFunc(within.Body.Blocks, isDynamic) {
 		return false
 	}
-	text := rest[len(rest)-1] + " = " + tags
-	for _, block := range slices.Backward(rest[:len(rest)-1]) {
-		text = block + " {" + rewrite.Nest("\n"+text, 1) + "\n}"
-	}
-	draft.Append(within, text)
+	last := len(rest) - 1
+	draft.Append(within, inBlocks(rest[:last], rest[last]+" = "+tags))
 	return true
 }
 
@@ -75,7 +74,7 @@ func (e editor) addDefaults(remedy model.AddTag) []attempt {
 	_, _, tags := site.find()
 	if tags == nil {
 		return []attempt{func(draft *rewrite.Draft) model.Text {
-			if !site.write(draft, "{"+rewrite.Nest("\n"+strings.Join(entries, "\n"), 1)+"\n}") {
+			if !site.write(draft, braced(entries...)) {
 				return nil
 			}
 			return title(defaults)
@@ -101,22 +100,6 @@ func (e editor) addDefaults(remedy model.AddTag) []attempt {
 		mergeUnder(draft, tags, "{ "+strings.Join(entries, ", ")+" }")
 		return title(defaults)
 	})
-}
-
-// lastObjectOf finds the map that is written out in an expression, alone or at the end of a merge.
-func lastObjectOf(tags hclsyntax.Expression) *hclsyntax.ObjectConsExpr {
-	if call, isMerge := asMerge(tags); isMerge {
-		tags = call.Args[len(call.Args)-1]
-	}
-	object, _ := tags.(*hclsyntax.ObjectConsExpr)
-	return object
-}
-
-func separatorIn(object *hclsyntax.ObjectConsExpr) string {
-	if last := len(object.Items) - 1; last >= 0 && rewrite.ItemRange(object.Items[last]).End.Line == object.SrcRange.End.Line {
-		return ", "
-	}
-	return "\n"
 }
 
 // accountSettings choose whose account a provider works in. Another account's tags may not be true of this one.
@@ -154,4 +137,45 @@ func accountOf(draft *rewrite.Draft, provider *hclsyntax.Block) string {
 		}
 	}
 	return strings.Join(written, "\n")
+}
+
+// defaultsOf refers to the defaults of a resource's provider: by the name that the provider is given where that is in
+// reach, or else by AWS's data source. The other providers have none, so their defaults are moved into a local.
+func (e editor) defaultsOf(resource *model.Resource) tagSource {
+	return func(draft *rewrite.Draft, to destination) string {
+		site, editable := e.defaultsSiteOf(resource)
+		if site.providerInstance == nil {
+			return ""
+		}
+		isAWS := site.Name == cloud.AWSProvider
+		if editable && site.module == to.module && config.IsSource(site.block.TypeRange.Filename) {
+			if _, _, tags := site.find(); tags != nil && (isReference(tags) || !isAWS) {
+				return to.module.named(draft, tags, site.block, site.path[0])
+			}
+		}
+		if !isAWS || site.Versions.Within(cloud.HasDefaultTagsData) == model.No {
+			return ""
+		}
+		return defaultTagsData(draft, to, site.providerInstance) + ".tags"
+	}
+}
+
+// defaultTagsData names the data source that shows a provider's defaults in a module, and adds it if need be.
+func defaultTagsData(draft *rewrite.Draft, to destination, provider *providerInstance) string {
+	const dataType = "data.aws_default_tags."
+	for _, key := range slices.Sorted(maps.Keys(to.module.config.Blocks)) {
+		if !strings.HasPrefix(key, dataType) {
+			continue
+		}
+		if instances := to.module.resource(key).instances; len(instances) == 1 && instances[0].each.suffix == "" && instances[0].provider() == provider {
+			return key
+		}
+	}
+	name := freeName("current", func(name string) bool { return to.module.config.Blocks[dataType+name] != nil })
+	body := "{}"
+	if attribute := to.block.Body.Attributes["provider"]; attribute != nil {
+		body = braced(draft.Text(attribute.SrcRange))
+	}
+	draft.Before(to.block.Range(), fmt.Sprintf("data \"aws_default_tags\" %q %s", name, body))
+	return dataType + name
 }

@@ -2,9 +2,7 @@ package terraform
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
@@ -110,20 +108,17 @@ func (p pruning) prune(unwrap bool) attempt {
 	return func(draft *rewrite.Draft) model.Text {
 		call, isMerge := asMerge(p.slot.value)
 		if !isMerge {
-			if p.pruneEntries(draft, p.slot.value); !unwrap {
+			if !unwrap {
 				return nil
 			}
+			p.pruneEntries(draft, p.slot.value)
 			return p.title()
 		}
 		kept := slices.DeleteFunc(slices.Clone(call.Args), p.onlyRepeats)
-		switch {
-		case len(kept) == 0, len(kept) > 1 && !unwrap:
+		if len(kept) == 0 || len(kept) > 1 && !unwrap {
 			return nil
-		case len(kept) == 1 && unwrap && !p.hasComments(call, kept[0]):
-			whole, inner := call.Range(), kept[0].Range()
-			draft.Replace(hcl.Range{Filename: whole.Filename, Start: whole.Start, End: inner.Start}, "")
-			draft.Replace(hcl.Range{Filename: whole.Filename, Start: inner.End, End: whole.End}, "")
-		default:
+		}
+		if unwrapped := unwrap && len(kept) == 1 && unwrapMerge(draft, call, kept[0]); !unwrapped {
 			for _, arg := range call.Args {
 				if !slices.Contains(kept, arg) {
 					draft.Remove(arg.Range())
@@ -135,13 +130,6 @@ func (p pruning) prune(unwrap bool) attempt {
 		}
 		return p.title()
 	}
-}
-
-// hasComments reports whether unwrapping a call down to one argument might lose a comment.
-func (p pruning) hasComments(call *hclsyntax.FunctionCallExpr, kept hclsyntax.Expression) bool {
-	source, whole, inner := p.reader.Source(call.NameRange.Filename), call.Range(), kept.Range()
-	around := string(source[whole.Start.Byte:inner.Start.Byte]) + string(source[inner.End.Byte:whole.End.Byte])
-	return strings.Contains(around, "#") || strings.Contains(around, "//") || strings.Contains(around, "/*")
 }
 
 func (p pruning) pruneEntries(draft *rewrite.Draft, expression hclsyntax.Expression) {
@@ -159,10 +147,7 @@ func (p pruning) filter(draft *rewrite.Draft) model.Text {
 	if refersTo(p.slot.value, "key", "value") {
 		return nil
 	}
-	keys := make([]string, len(p.keys))
-	for i, key := range p.keys {
-		keys[i] = quoted(key)
-	}
-	draft.Wrap(p.slot.value.Range(), "{ for key, value in ", " : key => value if !contains(["+strings.Join(keys, ", ")+"], key) }")
+	before, after := withoutKeys(p.keys)
+	draft.Wrap(p.slot.value.Range(), before, after)
 	return p.title()
 }

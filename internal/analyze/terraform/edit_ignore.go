@@ -76,7 +76,7 @@ func extendList(draft *rewrite.Draft, outer *hclsyntax.Block, blockType, argumen
 	}
 	position := slices.IndexFunc(outer.Body.Blocks, func(block *hclsyntax.Block) bool { return block.Type == blockType })
 	if position < 0 {
-		draft.Append(outer, blockType+" {\n  "+argument+" = "+rewrite.Nest(written, 1)+"\n}")
+		draft.Append(outer, blockType+" "+braced(argument+" = "+written))
 		return true
 	}
 	block := outer.Body.Blocks[position]
@@ -86,16 +86,34 @@ func extendList(draft *rewrite.Draft, outer *hclsyntax.Block, blockType, argumen
 		return true
 	}
 	list, isList := attribute.Expr.(*hclsyntax.TupleConsExpr)
-	switch {
-	case !isList:
-		return false
-	case len(list.Exprs) == 0:
-		draft.Wrap(list.OpenRange, "", strings.Join(items, ", "))
-	case list.Exprs[0].Range().Start.Line == list.SrcRange.Start.Line:
-		draft.Wrap(list.Exprs[len(list.Exprs)-1].Range(), "", ", "+strings.Join(items, ", "))
-	default:
-		// At the top, the new items need no comma after the last one and come between no item and its comment.
-		draft.Wrap(list.OpenRange, "", rewrite.Nest("\n"+strings.Join(items, ",\n")+",", 1))
+	if isList {
+		extendTuple(draft, list, items)
 	}
-	return true
+	return isList
+}
+
+// stopIgnoring takes an item out of its list, with the argument and the block if nothing else is left in them.
+func (e editor) stopIgnoring(remedy model.StopIgnoring) []attempt {
+	list, item := e.listItemAt(remedy.At)
+	if item == nil {
+		return nil
+	}
+	doomed := item.Range()
+	for _, outer := range e.syntaxOf(remedy.At.File).Blocks {
+		for _, block := range outer.Body.Blocks {
+			for _, attribute := range block.Body.Attributes {
+				switch {
+				case attribute.Expr != list, len(list.Exprs) > 1:
+				case len(block.Body.Attributes)+len(block.Body.Blocks) > 1:
+					doomed = attribute.SrcRange
+				default:
+					doomed = block.Range()
+				}
+			}
+		}
+	}
+	return []attempt{func(draft *rewrite.Draft) model.Text {
+		draft.Remove(doomed)
+		return model.Say("stop ignoring %s", model.Quote(remedy.Key))
+	}}
 }

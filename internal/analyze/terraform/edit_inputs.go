@@ -1,16 +1,13 @@
 package terraform
 
 import (
-	"bytes"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
-	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
 )
@@ -26,14 +23,10 @@ type input struct {
 // inputPlace writes inputs somewhere in a module call. It says where for the title, or returns false.
 type inputPlace func(draft *rewrite.Draft, inputs []input) (where model.Text, written bool)
 
-// carryByInputs leaves a called module as it is, and looks for the inputs that make it tag what it launches.
-func (e editor) carryByInputs(remedy model.CarryTags) []attempt {
-	launcher := e.resources[remedy.Launcher.Address]
-	if launcher == nil || launcher.module == e.root {
-		return nil
-	}
-	holder, tags := e.suppliedTags(remedy.Tag, remedy.Launcher, remedy.Declarer == nil, launcher)
-	return e.byInputs(launcher, holder, inputChoices(e.callChain(launcher), remedy.Template == nil, tags), remedy.Declarer != nil)
+// rootCall is the module that the root calls and that a resource is in, at any depth.
+func (e editor) rootCall(resource *resourceInstance) *moduleInstance {
+	chain := e.callChain(resource)
+	return chain[len(chain)-1]
 }
 
 // callChain lists the modules that a resource is in, from its own to the one that the root calls.
@@ -45,32 +38,25 @@ func (e editor) callChain(resource *resourceInstance) []*moduleInstance {
 	return chain
 }
 
-// suppliedTags finds the root's argument or entry that gives a module a tag, and a way to write its map again. For a
-// default it refers to the defaults of the provider that user has. Tags is nil when there is no way.
-func (e editor) suppliedTags(tag model.Entry, resource *model.Resource, isDefault bool, user *resourceInstance) (holder slot, tags func(*rewrite.Draft) string) {
-	chain := e.callChain(user)
-	supply, supplied := model.SupplyOfTag(tag, resource)
-	holder, _ = e.slotAt(supply.Innermost().At)
-	switch {
-	case len(chain) == 0:
-	case isDefault:
-		tags = func(draft *rewrite.Draft) string {
-			return e.defaultTagsIn(draft, e.root, user.provider(), chain[len(chain)-1].callBlock)
+// suppliedTags finds the root's argument or entry that gives a resource's module a tag, and a way to write the tag's map
+// in that call: as the holder has it, or where there is none, from the first of the sources that serves there.
+func (e editor) suppliedTags(tag model.Entry, resource *model.Resource, sources []tagSource) (holder slot, tags func(*rewrite.Draft) string) {
+	if supply, supplied := model.SupplyOfTag(tag, resource); supplied {
+		if holder, exists := e.slotAt(supply.Innermost().At); exists {
+			return holder, func(draft *rewrite.Draft) string { return draft.Text(holder.value.Range()) }
 		}
-	case supplied && holder.value != nil:
-		tags = func(draft *rewrite.Draft) string { return draft.Text(holder.value.Range()) }
 	}
-	return holder, tags
+	call := e.rootCall(e.resources[resource.Address]).callSite()
+	return slot{}, func(draft *rewrite.Draft) string { return firstOf(sources)(draft, call) }
 }
 
 // byInputs tries each set of inputs in each place of the root's call above a resource. Narrow starts with the places
 // that are about this resource alone.
 func (e editor) byInputs(resource *resourceInstance, holder slot, choices [][]input, narrow bool) []attempt {
-	chain := e.callChain(resource)
-	if len(chain) == 0 || e.syntaxOf(chain[len(chain)-1].callBlock.TypeRange.Filename) == nil {
+	if resource.module == e.root {
 		return nil
 	}
-	called := chain[len(chain)-1]
+	called := e.rootCall(resource)
 	places := slices.Concat(e.callPlaces(called, holder), e.groupPlaces(called, resource, holder))
 	if narrow {
 		slices.Reverse(places)
@@ -88,49 +74,6 @@ func (e editor) byInputs(resource *resourceInstance, holder slot, choices [][]in
 		}
 	}
 	return attempts
-}
-
-// inputChoices lists the sets of inputs worth trying, the likeliest first.
-func inputChoices(chain []*moduleInstance, needsTemplate bool, tags func(*rewrite.Draft) string) [][]input {
-	mentioned := func(names []string) []string {
-		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-			return !slices.ContainsFunc(chain, func(module *moduleInstance) bool {
-				return slices.ContainsFunc(module.config.Files, func(file *config.File) bool { return bytes.Contains(file.Data, []byte(name)) })
-			})
-		})
-	}
-	starts := [][]input{nil}
-	var choices [][]input
-	if needsTemplate {
-		var all []input
-		for _, name := range mentioned(cloud.TemplateSwitches) {
-			on := input{name: name, value: func(*rewrite.Draft) string { return "true" }, title: model.Say("set %s", model.Quote(name+" = true"))}
-			choices, all = append(choices, []input{on}), append(all, on)
-		}
-		if len(all) > 1 {
-			choices = append(choices, all)
-		}
-		starts = slices.Concat(choices, starts)
-	}
-	if tags == nil {
-		return choices
-	}
-	names := mentioned(cloud.TemplateTagInputs)
-	for _, name := range slices.Sorted(maps.Keys(chain[len(chain)-1].config.Variables)) {
-		forLaunched := slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
-			return slices.Contains([]string{"instance", "volume", "node", "nodes", "worker", "template"}, word)
-		})
-		if forLaunched && strings.HasSuffix(name, "tags") && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	for _, name := range append(names, "tags") {
-		title := model.Say("give the keys to the instances through %s", model.Quote(name))
-		for _, start := range starts {
-			choices = append(choices, append(slices.Clone(start), input{name, tags, true, title}))
-		}
-	}
-	return choices
 }
 
 func inputsTitle(inputs []input, where model.Text) model.Text {
@@ -158,14 +101,6 @@ func setInputs(draft *rewrite.Draft, inputs []input, existing []slot) (lines str
 		}
 	}
 	return strings.Join(added, "\n"), true
-}
-
-func slotsOfMap(object *hclsyntax.ObjectConsExpr) []slot {
-	var slots []slot
-	for _, item := range object.Items {
-		slots = append(slots, slotOfItem(object, item))
-	}
-	return slots
 }
 
 // mapPlace writes inputs into a map of settings, next to the holder of the tags if that is in it.
@@ -209,10 +144,10 @@ func (e editor) groupPlaces(called *moduleInstance, launcher *resourceInstance, 
 func (e editor) callPlaces(called *moduleInstance, holder slot) []inputPlace {
 	block, declared := called.callBlock, called.config.Variables
 	var arguments []slot
-	var neighbour *hclsyntax.Attribute
+	neighbour := block.Body.Attributes["tags"]
 	for _, attribute := range block.Body.Attributes {
 		arguments = append(arguments, slotOfAttribute(attribute))
-		if attribute.SrcRange == holder.at || attribute.Name == "tags" && neighbour == nil {
+		if attribute.SrcRange == holder.at {
 			neighbour = attribute
 		}
 	}
@@ -251,10 +186,22 @@ func (e editor) callPlaces(called *moduleInstance, holder slot) []inputPlace {
 		for _, write := range writers {
 			places = append(places, func(draft *rewrite.Draft, inputs []input) (model.Text, bool) {
 				lines, ok := setInputs(draft, inputs, nil)
-				write(draft, name+" = {"+rewrite.Nest("\n"+lines, 1)+"\n}")
+				write(draft, name+" = "+braced(lines))
 				return where, ok
 			})
 		}
 	}
 	return places
+}
+
+// inputsBehind names the module inputs that could decide a value: those on its way, and one named like the argument.
+func inputsBehind(value model.Value, resource *model.Resource, argument string) []string {
+	var names []string
+	for _, source := range value.Sources() {
+		if supply, found := model.SupplyOf(source.Steps(), resource); found {
+			names = append(names, supply.Innermost().Name)
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == argument })
+	return append([]string{argument}, slices.Compact(names)...)
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
@@ -100,7 +99,7 @@ func (e editor) ownPlace(resource *resourceInstance, propagated bool) func(*rewr
 		default:
 			at, _ := e.reach(resource, []string{"tags"})
 			if at.written() == nil {
-				at.add(draft, "{\n  "+tag.entry()+"\n}", nil)
+				at.add(draft, braced(tag.entry()), nil)
 			} else {
 				addEntry(draft, at.written(), tag.entry())
 			}
@@ -136,7 +135,7 @@ func (e editor) mapsBehind(resource *resourceInstance) []tagPlace {
 				}})
 			case step.Kind == model.Omitted && called != nil && called.parent == e.root:
 				places = append(places, tagPlace{e.root.scope(), func(draft *rewrite.Draft, tag spelling) bool {
-					draft.Append(called.callBlock, step.Name+" = {\n  "+tag.entry()+"\n}")
+					draft.Append(called.callBlock, step.Name+" = "+braced(tag.entry()))
 					return called.callBlock.Body.Attributes[step.Name] == nil
 				}})
 			}
@@ -144,48 +143,4 @@ func (e editor) mapsBehind(resource *resourceInstance) []tagPlace {
 		}
 	}
 	return places
-}
-
-// withdrawTag deletes the tag where it is written, or has the caller of a module that writes it overrule it with null.
-func (e editor) withdrawTag(remedy model.WithdrawTag) []attempt {
-	resource := e.resources[remedy.Resource.Address]
-	if resource == nil {
-		return nil
-	}
-	title := model.Say("take %s off %s", model.Quote(remedy.Tag.Key), model.Quote(resource.key))
-	var attempts []attempt
-	if entry, exists := e.slotAt(remedy.Tag.Origin.Start()); exists && entry.enclosingMap != nil {
-		attempts = append(attempts, func(draft *rewrite.Draft) model.Text {
-			draft.Remove(emptiedBy(entry, resource.block.Body.Attributes["tags"]))
-			return title
-		})
-	}
-	asNull := func(expr.Scope) spelling { return spelling{quoted(remedy.Tag.Key), "null"} }
-	attempts = append(attempts, placings(e.mapsBehind(resource), asNull, title)...)
-	if _, supplied := model.SupplyOfTag(remedy.Tag, remedy.Resource); !supplied && resource.module != e.root {
-		slices.Reverse(attempts)
-	}
-	if tags := resource.block.Body.Attributes["tags"]; tags != nil {
-		attempts = append(attempts, func(draft *rewrite.Draft) model.Text {
-			if (pruning{editor: e, slot: slotOfAttribute(tags), keys: []string{remedy.Tag.Key}}).filter(draft) == nil {
-				return nil
-			}
-			return title
-		})
-	}
-	return attempts
-}
-
-// emptiedBy is what to remove for an entry to go: itself, or the argument or part of a merge that holds nothing else.
-func emptiedBy(entry slot, tags *hclsyntax.Attribute) hcl.Range {
-	if tags == nil || len(entry.enclosingMap.Items) > 1 {
-		return entry.at
-	}
-	if tags.Expr == entry.enclosingMap {
-		return tags.SrcRange
-	}
-	if call, isMerge := asMerge(tags.Expr); isMerge && len(call.Args) > 1 && slices.Contains(call.Args, hclsyntax.Expression(entry.enclosingMap)) {
-		return entry.enclosingMap.SrcRange
-	}
-	return entry.at
 }

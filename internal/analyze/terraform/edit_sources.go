@@ -1,11 +1,10 @@
 package terraform
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
@@ -14,90 +13,178 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
 )
 
-// tagSource writes an expression for the lost tags, to be used in a block. It is empty when there is none.
-type tagSource func(draft *rewrite.Draft, user *resourceInstance) string
+// destination is a block that tags are written into: a resource's, or a module call's.
+type destination struct {
+	module *moduleInstance
+	block  *hclsyntax.Block
+	each   repetition
+}
 
-// tagSources lists the ways to refer to the lost tags.
-func (e editor) tagSources(remedy model.CarryTags, launcher *resourceInstance) []tagSource {
+func (r *resourceInstance) destination() destination { return destination{r.module, r.block, r.each} }
+
+// callSite is the block that calls the module.
+func (m *moduleInstance) callSite() destination {
+	suffix := strings.TrimPrefix(m.address, m.parent.inside(m.call.Block))
+	return destination{m.parent, m.callBlock, repetition{suffix: suffix, scope: m.callScope}}
+}
+
+// tagSource writes an expression for the lost tags. It is empty, and makes no edit, when there is none for that block.
+type tagSource func(draft *rewrite.Draft, to destination) string
+
+func firstOf(sources []tagSource) tagSource {
+	return func(draft *rewrite.Draft, to destination) string {
+		for _, source := range sources {
+			if tags := source(draft, to); tags != "" {
+				return tags
+			}
+		}
+		return ""
+	}
+}
+
+// tagSources lists the ways to refer to the tags of a CarryTags.
+func (e editor) tagSources(remedy model.CarryTags) []tagSource {
 	if remedy.Declarer == nil {
-		return []tagSource{func(draft *rewrite.Draft, user *resourceInstance) string {
-			return e.defaultTagsIn(draft, user.module, launcher.provider(), user.block)
-		}}
+		return []tagSource{e.defaultsOf(remedy.Launcher)}
 	}
 	declarer := e.resources[remedy.Declarer.Address]
-	if declarer == nil || e.syntaxOf(declarer.block.TypeRange.Filename) == nil {
+	if declarer == nil {
 		return nil
 	}
-	if tags := declarer.block.Body.Attributes["tags"]; tags != nil && declarer.resourceType() != cloud.ScalingGroup {
-		return declarer.sharing(tags.Expr)
-	}
 	var sources []tagSource
-	for _, block := range declarer.block.Body.Blocks {
-		if forEach := block.Body.Attributes["for_each"]; config.BlockType(block) == "tag" && forEach != nil &&
-			e.evaluator.Evaluate(forEach.Expr, declarer.each.scope).Has(remedy.Tag.Key) == model.Yes {
-			sources = append(sources, declarer.copyOf(forEach.Expr))
+	if e.syntaxOf(declarer.block.TypeRange.Filename) != nil {
+		for _, written := range declarer.tagExpressions() {
+			if tags := e.evaluator.Evaluate(written, declarer.each.scope); tags.Kind != model.List && tags.Has(remedy.Tag.Key) != model.No {
+				sources = append(sources, declarer.sharing(written)...)
+			}
+		}
+		sources = append(sources, declarer.inSameModule(func(draft *rewrite.Draft) string { return mapOfTagBlocks(draft, declarer.block) }))
+	}
+	return append(sources, e.onTheWay(remedy.Tag))
+}
+
+// tagExpressions are the maps that a launcher, a template or a single tag on a group may make its tags from.
+func (r *resourceInstance) tagExpressions() []hclsyntax.Expression {
+	attributes := []*hclsyntax.Attribute{r.block.Body.Attributes["tags"]}
+	if r.resourceType() == cloud.GroupTag {
+		attributes = append(attributes, r.block.Body.Attributes["for_each"])
+	}
+	for _, block := range blocksNamed(r.block, "tag") {
+		attributes = append(attributes, block.Body.Attributes["for_each"])
+	}
+	for _, block := range blocksNamed(r.block, "tag_specifications") {
+		attributes = append(attributes, config.Content(block).Body.Attributes["tags"])
+	}
+	var expressions []hclsyntax.Expression
+	for _, attribute := range attributes {
+		if attribute != nil {
+			expressions = append(expressions, attribute.Expr)
 		}
 	}
-	return append(sources, declarer.inSameModule(func(draft *rewrite.Draft) string { return mapOfTagBlocks(draft, declarer.block) }))
+	return expressions
 }
 
 // copySources lists the ways to write the tags of a CopyTags: the whole map, or failing that the one entry.
 func (e editor) copySources(remedy model.CopyTags, declarer *resourceInstance) []tagSource {
 	if remedy.From == nil {
-		return []tagSource{func(draft *rewrite.Draft, user *resourceInstance) string {
-			return e.defaultTagsIn(draft, user.module, declarer.provider(), user.block)
-		}}
+		return []tagSource{e.defaultsOf(remedy.Declarer)}
 	}
 	at, reachable := e.reach(declarer, remedy.From)
-	if !reachable || at.written() == nil || e.syntaxOf(declarer.block.TypeRange.Filename) == nil {
+	editable := reachable && at.written() != nil && e.syntaxOf(declarer.block.TypeRange.Filename) != nil
+	switch {
+	case editable && remedy.Alone:
+		return e.partsWith(remedy.Tag, declarer, at.written())
+	case editable:
+		return append(declarer.sharing(at.written()), e.onTheWay(remedy.Tag))
+	case remedy.Alone:
 		return nil
 	}
-	if !remedy.Alone {
-		return declarer.sharing(at.written())
-	}
-	parts := []hclsyntax.Expression{at.written()}
-	if call, isMerge := asMerge(at.written()); isMerge {
+	return []tagSource{e.onTheWay(remedy.Tag)}
+}
+
+// partsWith lists the ways to write a tag without the rest of its map: by the named part that holds it, or by itself.
+func (e editor) partsWith(tag model.Entry, declarer *resourceInstance, whole hclsyntax.Expression) []tagSource {
+	parts := []hclsyntax.Expression{whole}
+	if call, isMerge := asMerge(whole); isMerge {
 		parts = call.Args
 	}
 	var sources []tagSource
 	for _, part := range parts {
-		if _, isReference := part.(*hclsyntax.ScopeTraversalExpr); isReference && e.evaluator.Evaluate(part, declarer.each.scope).Has(remedy.Tag.Key) == model.Yes {
+		if isReference(part) && e.evaluator.Evaluate(part, declarer.each.scope).Has(tag.Key) == model.Yes {
 			sources = append(sources, declarer.copyOf(part))
 		}
 	}
-	if _, value, found := e.written(remedy.Tag); found && e.gives(value, declarer.each.scope, remedy.Tag.Value) {
+	if _, value, found := e.written(tag); found && e.gives(value, declarer.each.scope, tag.Value) {
 		sources = append(sources, declarer.inSameModule(func(draft *rewrite.Draft) string {
-			return "{ " + keyText(remedy.Tag.Key) + " = " + draft.Text(value.Range()) + " }"
+			return "{ " + keyText(tag.Key) + " = " + draft.Text(value.Range()) + " }"
 		}))
 	}
 	return sources
 }
 
+// onTheWay refers to the last map that holds a tag in the destination's own module, before the tag goes on to another:
+// a local, a variable, or what a call is given.
+func (e editor) onTheWay(tag model.Entry) tagSource {
+	return func(draft *rewrite.Draft, to destination) string {
+		steps := tag.Origin.Steps()
+		for i, step := range slices.Backward(steps) {
+			text := step.Name
+			if called := e.modules[step.Owner]; step.Kind == model.Argument && called != nil && called.parent == to.module {
+				text = e.handedOver(draft, steps[:i+1], called)
+			} else if step.Kind != model.Binding || step.Owner != to.module.address {
+				continue
+			}
+			if written, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diagnostics.HasErrors() {
+				if found, has := e.evaluator.Evaluate(written, to.each.scope).Entry(tag.Key); has == model.Yes && found.Origin.Start() == steps[0].At {
+					return text
+				}
+			}
+		}
+		return ""
+	}
+}
+
+// handedOver is the text of the map, within a call's argument, that holds the tag whose steps end at that argument.
+func (e editor) handedOver(draft *rewrite.Draft, steps []model.Step, called *moduleInstance) string {
+	supply, _ := model.SupplyOf(steps, &model.Resource{Call: &model.Call{Address: called.address}})
+	if len(supply.Holders) > 0 && supply.Holders[0].At == steps[0].At {
+		supply.Holders = supply.Holders[1:]
+	}
+	if holder, exists := e.slotAt(supply.Innermost().At); exists {
+		return draft.Text(holder.value.Range())
+	}
+	return ""
+}
+
 // sharing lists the ways for another argument to have the map of one of the resource's.
 func (r *resourceInstance) sharing(tags hclsyntax.Expression) []tagSource {
-	return []tagSource{r.inSameModule(func(draft *rewrite.Draft) string { return hoist(draft, r, tags) }), r.copyOf(tags)}
+	return []tagSource{r.inSameModule(func(draft *rewrite.Draft) string { return r.hoist(draft, tags) }), r.copyOf(tags)}
 }
 
 // copyOf repeats an expression of the resource. One that uses its repetition means the same only in that resource, or
 // in another whose instance has the same key.
 func (r *resourceInstance) copyOf(expression hclsyntax.Expression) tagSource {
-	return func(draft *rewrite.Draft, user *resourceInstance) string {
-		if user.module != r.module || refersTo(expression, "each", "count") && user.each.suffix != r.each.suffix ||
-			user != r && slices.ContainsFunc(r.block.Body.Blocks, func(block *hclsyntax.Block) bool { return iteratesIn(block, expression) }) {
+	return func(draft *rewrite.Draft, to destination) string {
+		otherInstance := refersTo(expression, "each", "count") && to.each.suffix != r.each.suffix
+		if to.module != r.module || otherInstance || to.block != r.block && r.usesIterator(expression) {
 			return ""
 		}
 		return draft.Text(expression.Range())
 	}
 }
 
-// iteratesIn reports whether an expression is within the content of a dynamic block, whose names it may use.
-func iteratesIn(block *hclsyntax.Block, expression hclsyntax.Expression) bool {
-	return block.Type == "dynamic" && config.Content(block).Range().ContainsOffset(expression.Range().Start.Byte)
+// usesIterator reports whether an expression has a name that only a dynamic block around it gives.
+func (r *resourceInstance) usesIterator(expression hclsyntax.Expression) bool {
+	return slices.ContainsFunc(expression.Variables(), func(reference hcl.Traversal) bool {
+		names := stepsOf(reference)
+		isResource := len(names) > 1 && r.module.config.Blocks[names[0]+"."+names[1]] != nil
+		return !isResource && !slices.Contains(referenceRoots, names[0])
+	})
 }
 
 func (r *resourceInstance) inSameModule(write func(*rewrite.Draft) string) tagSource {
-	return func(draft *rewrite.Draft, user *resourceInstance) string {
-		if user.module != r.module {
+	return func(draft *rewrite.Draft, to destination) string {
+		if to.module != r.module {
 			return ""
 		}
 		return write(draft)
@@ -105,22 +192,26 @@ func (r *resourceInstance) inSameModule(write func(*rewrite.Draft) string) tagSo
 }
 
 // hoist moves a map that is written in place into a local, so that two blocks can share it.
-func hoist(draft *rewrite.Draft, owner *resourceInstance, tags hclsyntax.Expression) string {
-	if _, isReference := tags.(*hclsyntax.ScopeTraversalExpr); isReference || refersTo(tags, "each", "count") ||
-		slices.ContainsFunc(owner.block.Body.Blocks, func(block *hclsyntax.Block) bool { return iteratesIn(block, tags) }) {
+func (r *resourceInstance) hoist(draft *rewrite.Draft, tags hclsyntax.Expression) string {
+	if isReference(tags) || refersTo(tags, "each", "count") || r.usesIterator(tags) {
 		return ""
 	}
 	suffix := "_tags"
-	if providerType(owner.resourceType()) == "google" {
+	if providerType(r.resourceType()) == "google" {
 		suffix = "_labels"
 	}
-	return asLocal(draft, owner.module, owner.block, owner.block.Labels[1]+suffix, tags)
+	return r.module.named(draft, tags, r.block, r.block.Labels[1]+suffix)
 }
 
-func asLocal(draft *rewrite.Draft, module *moduleInstance, owner *hclsyntax.Block, wanted string, tags hclsyntax.Expression) string {
-	name := freeName(wanted, func(name string) bool { return module.config.Locals[name] != nil })
-	draft.Before(owner.Range(), "locals {\n  "+name+" = "+rewrite.Nest(draft.Text(tags.Range()), 1)+"\n}")
-	draft.Replace(tags.Range(), "local."+name)
+// named refers to an expression of a block, and first moves it into a new local unless it is a reference already.
+func (m *moduleInstance) named(draft *rewrite.Draft, expression hclsyntax.Expression, within *hclsyntax.Block, wanted string) string {
+	text := draft.Text(expression.Range())
+	if isReference(expression) {
+		return text
+	}
+	name := freeName(wanted, func(name string) bool { return m.config.Locals[name] != nil })
+	draft.Before(within.Range(), "locals "+braced(name+" = "+text))
+	draft.Replace(expression.Range(), "local."+name)
 	return "local." + name
 }
 
@@ -136,53 +227,5 @@ func mapOfTagBlocks(draft *rewrite.Draft, group *hclsyntax.Block) string {
 	if len(entries) == 0 {
 		return ""
 	}
-	return "{" + rewrite.Nest("\n"+strings.Join(entries, "\n"), 1) + "\n}"
-}
-
-// defaultTagsIn refers to a provider's default tags from a block of a module: by the name that the provider is given
-// where that is in reach, or else by a data source, which it adds if need be.
-func (e editor) defaultTagsIn(draft *rewrite.Draft, module *moduleInstance, provider *providerInstance, user *hclsyntax.Block) string {
-	if provider.module == module {
-		for _, block := range provider.block.Body.Blocks {
-			if tags := block.Body.Attributes["tags"]; block.Type == "default_tags" && tags != nil {
-				if _, isReference := tags.Expr.(*hclsyntax.ScopeTraversalExpr); isReference {
-					return draft.Text(tags.Expr.Range())
-				}
-			}
-		}
-	}
-	if provider.Name != cloud.AWSProvider {
-		return defaultLabelsIn(draft, module, provider)
-	}
-	if provider.Versions.Within(cloud.HasDefaultTagsData) == model.No {
-		return ""
-	}
-	const dataType = "data.aws_default_tags."
-	for _, key := range slices.Sorted(maps.Keys(module.config.Blocks)) {
-		if !strings.HasPrefix(key, dataType) {
-			continue
-		}
-		if instances := module.resource(key).instances; len(instances) == 1 && instances[0].each.suffix == "" && instances[0].provider() == provider {
-			return key + ".tags"
-		}
-	}
-	name := freeName("current", func(name string) bool { return module.config.Blocks[dataType+name] != nil })
-	settings := ""
-	if attribute := user.Body.Attributes["provider"]; attribute != nil {
-		settings = "\n  " + draft.Text(attribute.SrcRange) + "\n"
-	}
-	draft.Before(user.Range(), fmt.Sprintf("data \"aws_default_tags\" %q {%s}", name, settings))
-	return dataType + name + ".tags"
-}
-
-// defaultLabelsIn shares Google's default labels by name, which only the provider's own module can.
-func defaultLabelsIn(draft *rewrite.Draft, module *moduleInstance, provider *providerInstance) string {
-	if provider.module != module || provider.block.Body.Attributes["default_labels"] == nil {
-		return ""
-	}
-	labels := provider.block.Body.Attributes["default_labels"].Expr
-	if _, isReference := labels.(*hclsyntax.ScopeTraversalExpr); isReference {
-		return draft.Text(labels.Range())
-	}
-	return asLocal(draft, module, provider.block, "default_labels", labels)
+	return braced(entries...)
 }

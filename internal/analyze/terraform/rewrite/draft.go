@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
@@ -20,7 +18,8 @@ import (
 type Draft struct {
 	source  func(file string) []byte
 	splices map[string][]splice
-	// astray is set once a range has been used that is not in its file, as those of generated code are not.
+	// astray is set once an edit cannot be made: its range is not in its file, as those of generated code are not, or
+	// the file's syntax does not take it.
 	astray bool
 }
 
@@ -34,8 +33,14 @@ func New(source func(file string) []byte) *Draft {
 	return &Draft{source: source, splices: map[string][]splice{}}
 }
 
+// splice makes an edit in native syntax.
 func (d *Draft) splice(file string, start, end int, text string) {
-	if edit := (splice{start, end, text}); !slices.Contains(d.splices[file], edit) {
+	d.astray = d.astray || isJSON(file)
+	d.record(file, splice{start, end, text})
+}
+
+func (d *Draft) record(file string, edit splice) {
+	if !slices.Contains(d.splices[file], edit) {
 		d.splices[file] = append(d.splices[file], edit)
 	}
 }
@@ -43,57 +48,6 @@ func (d *Draft) splice(file string, start, end int, text string) {
 func (d *Draft) holds(at hcl.Range) bool {
 	d.astray = d.astray || at.End.Byte > len(d.source(at.Filename))
 	return !d.astray
-}
-
-var byteOrderMark = []byte("\ufeff")
-
-func lineStart(data []byte, offset int) int {
-	start := bytes.LastIndexByte(data[:offset], '\n') + 1
-	if start == 0 && bytes.HasPrefix(data, byteOrderMark) {
-		return min(offset, len(byteOrderMark))
-	}
-	return start
-}
-
-// lineEnd is the offset just past the line that holds offset.
-func lineEnd(data []byte, offset int) int {
-	if i := bytes.IndexByte(data[offset:], '\n'); i >= 0 {
-		return offset + i + 1
-	}
-	return len(data)
-}
-
-func blank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
-
-func (d *Draft) margin(at hcl.Range) string {
-	if !d.holds(at) {
-		return ""
-	}
-	data := d.source(at.Filename)
-	line := data[lineStart(data, at.Start.Byte):at.Start.Byte]
-	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
-}
-
-// level is one step of indentation in a file.
-func (d *Draft) level(file string) string {
-	for line := range bytes.Lines(d.source(file)) {
-		if text := bytes.TrimLeft(line, " \t"); !blank(text) && len(text) < len(line) && text[0] != '*' {
-			return string(line[:len(line)-len(text)])
-		}
-	}
-	return "  "
-}
-
-// indent lays out the lines of text after the first.
-func (d *Draft) indent(file, margin, text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines[1:] {
-		if rest := strings.TrimLeft(line, " "); rest != "" {
-			spaces := len(line) - len(rest)
-			lines[i+1] = margin + strings.Repeat(d.level(file), spaces/2) + line[:spaces%2] + rest
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 // Text is the source of a range, in the form that a draft takes.
@@ -113,13 +67,12 @@ func (d *Draft) Text(at hcl.Range) string {
 	return strings.Join(lines, "\n")
 }
 
-// Nest indents the lines of text after the first by some levels.
-func Nest(text string, levels int) string {
-	return strings.ReplaceAll(text, "\n", "\n"+strings.Repeat("  ", levels))
-}
-
 // Replace puts text in place of a range.
 func (d *Draft) Replace(at hcl.Range, text string) {
+	if isJSON(at.Filename) {
+		d.replaceScalar(at, text)
+		return
+	}
 	d.splice(at.Filename, at.Start.Byte, at.End.Byte, d.indent(at.Filename, d.margin(at), text))
 }
 
@@ -127,6 +80,42 @@ func (d *Draft) Replace(at hcl.Range, text string) {
 func (d *Draft) Wrap(at hcl.Range, before, after string) {
 	d.splice(at.Filename, at.Start.Byte, at.Start.Byte, d.indent(at.Filename, d.margin(at), before))
 	d.splice(at.Filename, at.End.Byte, at.End.Byte, d.indent(at.Filename, d.margin(at), after))
+}
+
+// Rotate puts the last of some arguments of a call ahead of the others. Where each has lines of its own, its comments
+// go with it.
+func (d *Draft) Rotate(items []hcl.Range) {
+	if slices.ContainsFunc(items, func(at hcl.Range) bool { return !d.holds(at) }) {
+		return
+	}
+	file := items[0].Filename
+	data := d.source(file)
+	withComments := !slices.ContainsFunc(items, func(at hcl.Range) bool { return !standsAlone(data, at) })
+	for i, at := range items {
+		from := items[(i+len(items)-1)%len(items)]
+		if !withComments {
+			d.Replace(at, d.Text(from))
+			continue
+		}
+		// The comma stays where it is, since the last argument may have none.
+		lead, tail := commentsAbove(data, from.Start.Byte), trailer(data, from)
+		text := string(data[lead:from.End.Byte]) + string(data[at.End.Byte:trailer(data, at).start]) + tail.text
+		d.splice(file, commentsAbove(data, at.Start.Byte), trailer(data, at).end, strings.ReplaceAll(text, "\r\n", "\n"))
+	}
+}
+
+// trailer is what follows an item and its comma on their line.
+func trailer(data []byte, item hcl.Range) splice {
+	start, end := item.End.Byte, lineEnd(data, item.End.Byte)
+	if bytes.HasPrefix(data[start:end], []byte(",")) {
+		start++
+	}
+	return splice{start, end, string(data[start:end])}
+}
+
+func standsAlone(data []byte, item hcl.Range) bool {
+	after := []byte(trailer(data, item).text)
+	return blank(data[lineStart(data, item.Start.Byte):item.Start.Byte]) && (blank(after) || isComment(after))
 }
 
 // Remove takes out an argument, entry or function argument, with its comma, and with its lines if it is alone there.
@@ -153,83 +142,6 @@ func (d *Draft) Remove(at hcl.Range) {
 	d.splice(at.Filename, start, end, "")
 }
 
-// Before adds a paragraph above an item that starts its line, and above the comments that lead into it.
-func (d *Draft) Before(at hcl.Range, text string) {
-	if !d.holds(at) {
-		return
-	}
-	data, margin := d.source(at.Filename), d.margin(at)
-	start := lineStart(data, at.Start.Byte)
-	for start > len(byteOrderMark) {
-		previous := lineStart(data, start-1)
-		if line := bytes.TrimSpace(data[previous:start]); !bytes.HasPrefix(line, []byte("#")) && !bytes.HasPrefix(line, []byte("//")) {
-			break
-		}
-		start = previous
-	}
-	d.splice(at.Filename, start, start, margin+d.indent(at.Filename, margin, text)+"\n\n")
-}
-
-// After adds a paragraph below an item that ends its line.
-func (d *Draft) After(at hcl.Range, text string) { d.below(at, "\n", text) }
-
-func (d *Draft) below(at hcl.Range, gap, text string) {
-	if !d.holds(at) {
-		return
-	}
-	margin := d.margin(at)
-	end := lineEnd(d.source(at.Filename), at.End.Byte)
-	d.splice(at.Filename, end, end, gap+margin+d.indent(at.Filename, margin, text)+"\n")
-}
-
-// Append adds a paragraph at the end of a block.
-func (d *Draft) Append(block *hclsyntax.Block, text string) {
-	if !d.holds(block.CloseBraceRange) {
-		return
-	}
-	file := block.TypeRange.Filename
-	data, margin := d.source(file), d.margin(block.TypeRange)
-	inner := margin + d.level(file)
-	paragraph := inner + d.indent(file, inner, text) + "\n"
-	opening, closing := block.OpenBraceRange.End.Byte, block.CloseBraceRange.Start.Byte
-	if last := lineStart(data, closing); last > opening {
-		if !blank(data[lineStart(data, last-1):last]) && !blank(data[opening:last]) {
-			paragraph = "\n" + paragraph
-		}
-		d.splice(file, last, last, paragraph)
-		return
-	}
-	if only := bytes.TrimSpace(data[opening:closing]); len(only) > 0 {
-		paragraph = inner + string(only) + "\n" + paragraph
-	}
-	d.splice(file, opening, closing, "\n"+paragraph+margin)
-}
-
-// ItemRange covers an entry's key and value.
-func ItemRange(item hclsyntax.ObjectConsItem) hcl.Range {
-	return hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
-}
-
-// AddEntry adds "key = value" at the end of a map.
-func (d *Draft) AddEntry(object *hclsyntax.ObjectConsExpr, entry string) {
-	if len(object.Items) == 0 {
-		if comments := strings.TrimSpace(strings.Trim(d.Text(object.SrcRange), "{}")); comments != "" {
-			entry = comments + "\n" + entry
-		}
-		d.Replace(object.SrcRange, "{"+Nest("\n"+entry, 1)+"\n}")
-		return
-	}
-	last := ItemRange(object.Items[len(object.Items)-1])
-	switch {
-	case last.End.Line == object.SrcRange.End.Line:
-		d.Wrap(last, "", ", "+entry)
-	case last.Start.Line == last.End.Line:
-		d.below(last, "", entry)
-	default:
-		d.After(last, entry)
-	}
-}
-
 // Files gives each edited file. One that was in canonical format stays so. There are none if two edits collide.
 func (d *Draft) Files() []model.File {
 	if d.astray {
@@ -250,25 +162,10 @@ func (d *Draft) Files() []model.File {
 			done = max(done, edit.end)
 		}
 		edited = append(edited, data[done:]...)
-		if tidied := formatted(edited); !bytes.Equal(tidied, edited) && bytes.Equal(formatted(data), data) {
+		if tidied := formatted(edited); !isJSON(file) && !bytes.Equal(tidied, edited) && bytes.Equal(formatted(data), data) {
 			edited = tidied
 		}
 		files = append(files, model.File{Path: file, Data: edited})
 	}
 	return files
-}
-
-func withLineEnds(text string, data []byte, offset int) string {
-	if offset == len(data) && !bytes.HasSuffix(data, []byte("\n")) && strings.HasPrefix(text, "\n") {
-		text = "\n" + text
-	}
-	if through := data[:lineEnd(data, offset)]; bytes.HasSuffix(through[:bytes.LastIndexByte(through, '\n')+1], []byte("\r\n")) {
-		return strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	return text
-}
-
-func formatted(data []byte) []byte {
-	text := bytes.TrimPrefix(data, byteOrderMark)
-	return slices.Concat(data[:len(data)-len(text)], hclwrite.Format(text))
 }

@@ -1,0 +1,133 @@
+package terraform
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
+)
+
+// setArgument changes the line that decides the argument: the resource's own if that is a literal, or else whoever's
+// input it is.
+func (e editor) setArgument(remedy model.SetArgument) []attempt {
+	resource := e.resources[remedy.Resource.Address]
+	if resource == nil {
+		return nil
+	}
+	name, text := remedy.Path[len(remedy.Path)-1], remedy.Value.Text
+	if remedy.Value.Kind == model.String {
+		text = quoted(text)
+	}
+	switch at, reachable := e.reach(resource, remedy.Path); {
+	case !reachable, len(at.rest) > 1 && at.block.Body.Attributes[at.rest[0]] != nil:
+		return e.byInputs(resource, slot{}, settings([]string{name}, text), true)
+	case at.written() == nil:
+		return []attempt{func(draft *rewrite.Draft) model.Text {
+			at.add(draft, text, remedy.Beside)
+			return settingTitle(name, text)
+		}}
+	case len(at.written().Variables()) == 0:
+		return []attempt{replacing(at.written(), name, text)}
+	default:
+		value := at.args.Field(name)
+		return append(e.byInputs(resource, slot{}, settings(inputsBehind(value, remedy.Resource, name), text), true), e.setLiteral(value, text)...)
+	}
+}
+
+// settings are the choices of giving one of some inputs a value.
+func settings(names []string, text string) [][]input {
+	var choices [][]input
+	for _, name := range names {
+		choices = append(choices, []input{setting(name, text)})
+	}
+	return choices
+}
+
+func setting(name, text string) input {
+	return input{name: name, value: func(*rewrite.Draft) string { return text }, title: settingTitle(name, text)}
+}
+
+func settingTitle(name, text string) model.Text {
+	return model.Say("set %s", model.Quote(name+" = "+text))
+}
+
+func replacing(written hclsyntax.Expression, name, text string) attempt {
+	return func(draft *rewrite.Draft) model.Text {
+		draft.Replace(written.Range(), text)
+		return settingTitle(name, text)
+	}
+}
+
+// namesTagSwitch matches the names of settings that serve tags alone. Any other may decide things that no proof sees.
+var namesTagSwitch = regexp.MustCompile(`(?i)propagat|(\b|_)tags?(\b|_)`)
+
+// setLiteral changes a switch where its value was written: in an entry, a local, a variable file or a default.
+func (e editor) setLiteral(value model.Value, text string) []attempt {
+	steps := value.Trail.Steps()
+	if len(steps) < 2 || !namesTagSwitch.MatchString(steps[1].Name) {
+		return nil
+	}
+	written, exists := e.slotAt(steps[1].At)
+	if !exists || expr.Range(written.value.Range()) != steps[0].At {
+		return nil
+	}
+	if steps[1].Kind == model.Binding {
+		written.name = steps[1].Name
+	}
+	return []attempt{replacing(written.value, written.name, text)}
+}
+
+// propagate turns on propagate_at_launch for a tag: by the input that its module's caller left out, or where it is off.
+func (e editor) propagate(remedy model.CarryTags) []attempt {
+	const name = "propagate_at_launch"
+	group := e.resources[remedy.Launcher.Address]
+	blocks, _ := group.args.Blocks("tag")
+	listed, _ := group.args.Blocks("tags")
+	for _, block := range slices.Concat(blocks, listed) {
+		if block.Field("key").Text != remedy.Tag.Key {
+			continue
+		}
+		var attempts []attempt
+		if supply, supplied := model.SupplyOf(block.Field(name).Trail.Steps(), remedy.Launcher); supplied && supply.Argument.Kind == model.Omitted {
+			attempts = e.byInputs(group, slot{}, settings([]string{supply.Argument.Name}, "true"), true)
+		}
+		return append(attempts, e.setLiteral(block.Field(name), "true")...)
+	}
+	return nil
+}
+
+// followTemplate refers to the template just as the block's id or name does.
+func (e editor) followTemplate(remedy model.FollowTemplate) []attempt {
+	group := e.resources[remedy.Group.Address]
+	if group == nil {
+		return nil
+	}
+	var attempts []attempt
+	for _, written := range blocksNamed(group.block, "launch_template") {
+		block := config.Content(written)
+		version := block.Body.Attributes["version"]
+		for _, name := range []string{"id", "name"} {
+			link := block.Body.Attributes[name]
+			ref := group.args.At("launch_template", name).Ref
+			if version == nil || link == nil || ref == nil || ref.Attribute != name {
+				continue
+			}
+			attempts = append(attempts, func(draft *rewrite.Draft) model.Text {
+				template, found := strings.CutSuffix(draft.Text(link.Expr.Range()), "."+name)
+				if !found || !strings.HasPrefix(template, cloud.LaunchTemplate+".") {
+					return nil
+				}
+				draft.Replace(version.Expr.Range(), template+"."+remedy.Attribute)
+				return model.Say("use the template's %s", model.Quote(remedy.Attribute))
+			})
+		}
+	}
+	return attempts
+}

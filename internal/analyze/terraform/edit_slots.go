@@ -1,0 +1,124 @@
+package terraform
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
+)
+
+// slot is an argument of a block or an entry of a map.
+type slot struct {
+	name         string
+	at, nameAt   hcl.Range
+	value        hclsyntax.Expression
+	enclosingMap *hclsyntax.ObjectConsExpr
+}
+
+func slotOfAttribute(attribute *hclsyntax.Attribute) slot {
+	return slot{name: attribute.Name, at: attribute.SrcRange, nameAt: attribute.NameRange, value: attribute.Expr}
+}
+
+func slotOfItem(object *hclsyntax.ObjectConsExpr, item hclsyntax.ObjectConsItem) slot {
+	name := new(expr.Evaluator).Evaluate(item.KeyExpr, expr.Scope{})
+	if !name.IsScalar() {
+		name.Text = ""
+	}
+	return slot{name: name.Text, at: rewrite.ItemRange(item), nameAt: item.KeyExpr.Range(), value: item.ValueExpr, enclosingMap: object}
+}
+
+// slotAt finds the argument or entry that a step of a trail names.
+func (e editor) slotAt(at model.Range) (found slot, exists bool) {
+	body := e.syntaxOf(at.File)
+	if body == nil {
+		return slot{}, false
+	}
+	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
+		switch node := node.(type) {
+		case *hclsyntax.Attribute:
+			if expr.Range(node.SrcRange) == at {
+				found, exists = slotOfAttribute(node), true
+			}
+		case *hclsyntax.ObjectConsExpr:
+			for _, item := range node.Items {
+				if expr.Range(rewrite.ItemRange(item)) == at {
+					found, exists = slotOfItem(node, item), true
+				}
+			}
+		}
+		return nil
+	})
+	return found, exists
+}
+
+// scopeOf is the scope of the expression at a step, or an empty one.
+func (e editor) scopeOf(step model.Step) expr.Scope {
+	module, resource := e.modules[step.Owner], e.resources[step.Owner]
+	switch {
+	case step.Kind == model.Setting && resource != nil:
+		return resource.each.scope
+	case step.Kind == model.Argument && module != nil:
+		return module.callScope
+	case step.Kind == model.Binding && module != nil:
+		return module.scope()
+	}
+	return expr.Scope{}
+}
+
+func slotsOfMap(object *hclsyntax.ObjectConsExpr) []slot {
+	var slots []slot
+	for _, item := range object.Items {
+		slots = append(slots, slotOfItem(object, item))
+	}
+	return slots
+}
+
+// written finds where a tag's key and value stand: in a map's entry, or in the two arguments of a tag block.
+func (e editor) written(tag model.Entry) (key, value hclsyntax.Expression, found bool) {
+	steps := tag.Origin.Steps()
+	if len(steps) == 0 {
+		return nil, nil, false
+	}
+	if entry, exists := e.slotAt(steps[0].At); exists && entry.enclosingMap != nil {
+		for _, item := range entry.enclosingMap.Items {
+			if item.ValueExpr == entry.value {
+				return item.KeyExpr, item.ValueExpr, true
+			}
+		}
+	}
+	valueSteps := tag.Value.Trail.Steps()
+	if len(steps) < 2 || len(valueSteps) == 0 {
+		return nil, nil, false
+	}
+	keySlot, hasKey := e.slotAt(steps[1].At)
+	valueSlot, hasValue := e.slotAt(valueSteps[len(valueSteps)-1].At)
+	return keySlot.value, valueSlot.value, hasKey && hasValue
+}
+
+// listItemAt finds the item of a list that is written at a place. Both are nil when there is none.
+func (e editor) listItemAt(at model.Range) (list *hclsyntax.TupleConsExpr, item hclsyntax.Expression) {
+	if body := e.syntaxOf(at.File); body != nil {
+		_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
+			if tuple, isList := node.(*hclsyntax.TupleConsExpr); isList {
+				for _, written := range tuple.Exprs {
+					if expr.Range(written.Range()) == at {
+						list, item = tuple, written
+					}
+				}
+			}
+			return nil
+		})
+	}
+	return list, item
+}
+
+func slotNamed(object *hclsyntax.ObjectConsExpr, name string) (slot, bool) {
+	for _, entry := range slotsOfMap(object) {
+		if entry.name == name {
+			return entry, true
+		}
+	}
+	return slot{}, false
+}

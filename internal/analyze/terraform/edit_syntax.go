@@ -1,0 +1,166 @@
+package terraform
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
+)
+
+func asMerge(expression hclsyntax.Expression) (*hclsyntax.FunctionCallExpr, bool) {
+	call, isCall := expression.(*hclsyntax.FunctionCallExpr)
+	return call, isCall && call.Name == "merge" && !call.ExpandFinal && len(call.Args) > 0
+}
+
+// mergeUnder adds a map beneath an expression, so that the author's values still win.
+func mergeUnder(draft *rewrite.Draft, expression hclsyntax.Expression, tags string) {
+	call, isMerge := asMerge(expression)
+	object, isObject := expression.(*hclsyntax.ObjectConsExpr)
+	switch {
+	case isObject && len(object.Items) == 0, isNull(expression):
+		draft.Replace(expression.Range(), tags)
+	case isMerge && call.Args[0].Range().Start.Line > call.OpenParenRange.Start.Line:
+		draft.Wrap(call.Args[0].Range(), tags+",\n", "")
+	case isMerge:
+		draft.Wrap(call.Args[0].Range(), tags+", ", "")
+	default:
+		draft.Wrap(expression.Range(), "merge("+tags+", ", ")")
+	}
+}
+
+// keyText writes a map key, bare where it can be.
+func keyText(key string) string {
+	if hclsyntax.ValidIdentifier(key) && !slices.Contains([]string{"for", "null", "true", "false"}, key) {
+		return key
+	}
+	return quoted(key)
+}
+
+// refersTo reports whether an expression uses any of the first names, such as "each".
+func refersTo(expression hclsyntax.Expression, names ...string) bool {
+	return slices.ContainsFunc(expression.Variables(), func(reference hcl.Traversal) bool { return slices.Contains(names, reference.RootName()) })
+}
+
+// addEntry puts an entry beneath a map that is not written out, so that a value given there later still wins.
+func addEntry(draft *rewrite.Draft, tags hclsyntax.Expression, entry string) {
+	if object := lastObjectOf(tags); object != nil {
+		draft.AddEntry(object, entry)
+	} else {
+		mergeUnder(draft, tags, "{ "+entry+" }")
+	}
+}
+
+// lastObjectOf finds the map that is written out in an expression, alone or at the end of a merge.
+func lastObjectOf(tags hclsyntax.Expression) *hclsyntax.ObjectConsExpr {
+	if call, isMerge := asMerge(tags); isMerge {
+		tags = call.Args[len(call.Args)-1]
+	}
+	object, _ := tags.(*hclsyntax.ObjectConsExpr)
+	return object
+}
+
+func separatorIn(object *hclsyntax.ObjectConsExpr) string {
+	if last := len(object.Items) - 1; last >= 0 && rewrite.ItemRange(object.Items[last]).End.Line == object.SrcRange.End.Line {
+		return ", "
+	}
+	return "\n"
+}
+
+func blocksNamed(outer *hclsyntax.Block, name string) []*hclsyntax.Block {
+	return slices.DeleteFunc(slices.Clone(outer.Body.Blocks), func(block *hclsyntax.Block) bool { return config.BlockType(block) != name })
+}
+
+func isWritten(block *hclsyntax.Block, path []string) bool {
+	if len(path) == 1 {
+		return block.Body.Attributes[path[0]] != nil
+	}
+	return slices.ContainsFunc(blocksNamed(block, path[0]), func(inner *hclsyntax.Block) bool { return isWritten(config.Content(inner), path[1:]) })
+}
+
+func freeName(wanted string, taken func(string) bool) string {
+	name := wanted
+	for n := 2; taken(name); n++ {
+		name = wanted + "_" + strconv.Itoa(n)
+	}
+	return name
+}
+
+func isNull(expression hclsyntax.Expression) bool {
+	literal, isLiteral := expression.(*hclsyntax.LiteralValueExpr)
+	return isLiteral && literal.Val.IsNull()
+}
+
+// braced writes lines as the body of a block or map.
+func braced(lines ...string) string {
+	return "{" + rewrite.Nest("\n"+strings.Join(lines, "\n"), 1) + "\n}"
+}
+
+// inBlocks puts text inside nested blocks, the outermost first.
+func inBlocks(names []string, text string) string {
+	for _, name := range slices.Backward(names) {
+		text = name + " " + braced(text)
+	}
+	return text
+}
+
+// listText writes a list of strings.
+func listText(items []string) string {
+	written := make([]string, len(items))
+	for i, item := range items {
+		written[i] = quoted(item)
+	}
+	return "[" + strings.Join(written, ", ") + "]"
+}
+
+// withoutKeys is the text that goes before and after a map to leave some of its keys out.
+func withoutKeys(keys []string) (before, after string) {
+	return "{ for key, value in ", " : key => value if !contains(" + listText(keys) + ", key) }"
+}
+
+// extendTuple adds items to a list that is written out.
+func extendTuple(draft *rewrite.Draft, list *hclsyntax.TupleConsExpr, items []string) {
+	switch {
+	case len(list.Exprs) == 0:
+		draft.Wrap(list.OpenRange, "", strings.Join(items, ", "))
+	case list.Exprs[0].Range().Start.Line == list.SrcRange.Start.Line:
+		draft.Wrap(list.Exprs[len(list.Exprs)-1].Range(), "", ", "+strings.Join(items, ", "))
+	default:
+		// At the top, the new items need no comma after the last one and come between no item and its comment.
+		draft.Wrap(list.OpenRange, "", rewrite.Nest("\n"+strings.Join(items, ",\n")+",", 1))
+	}
+}
+
+// unwrapMerge leaves one argument in place of a merge, unless that might lose a comment.
+func unwrapMerge(draft *rewrite.Draft, call *hclsyntax.FunctionCallExpr, kept hclsyntax.Expression) bool {
+	whole, inner := call.Range(), kept.Range()
+	before := hcl.Range{Filename: whole.Filename, Start: whole.Start, End: inner.Start}
+	after := hcl.Range{Filename: whole.Filename, Start: inner.End, End: whole.End}
+	if commentStart.MatchString(draft.Text(before) + draft.Text(after)) {
+		return false
+	}
+	draft.Replace(before, "")
+	draft.Replace(after, "")
+	return true
+}
+
+var commentStart = regexp.MustCompile(`#|//|/\*`)
+
+func isReference(expression hclsyntax.Expression) bool {
+	_, is := expression.(*hclsyntax.ScopeTraversalExpr)
+	return is
+}
+
+// giveTags puts tags beneath an argument of a block. With no argument it does nothing.
+func giveTags(draft *rewrite.Draft, block *hclsyntax.Block, argument, tags string) {
+	if own := block.Body.Attributes[argument]; own != nil {
+		mergeUnder(draft, own.Expr, tags)
+	} else if argument != "" {
+		draft.Append(block, argument+" = "+tags)
+	}
+}

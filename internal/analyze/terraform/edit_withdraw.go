@@ -1,0 +1,98 @@
+package terraform
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
+)
+
+func (e editor) deleteTag(remedy model.DeleteTag) []attempt {
+	var attempts []attempt
+	for _, step := range remedy.Tag.Origin.Steps() {
+		if group := e.resources[step.Owner]; step.Kind == model.Setting && group != nil {
+			for _, block := range group.block.Body.Blocks {
+				if block.Type == "tag" && config.Setting(block, "key") == remedy.Tag.Key {
+					attempts = append(attempts, func(draft *rewrite.Draft) model.Text {
+						draft.Remove(block.Range())
+						return model.Say("remove %s", model.Quote(remedy.Tag.Key))
+					})
+				}
+			}
+		}
+	}
+	return append(attempts, e.withdrawTag(model.WithdrawTag(remedy))...)
+}
+
+// withdrawTag deletes the tag where it is written, or has the caller of a module that writes it overrule it with null.
+func (e editor) withdrawTag(remedy model.WithdrawTag) []attempt {
+	resource := e.resources[remedy.Resource.Address]
+	if resource == nil {
+		return nil
+	}
+	title := model.Say("take %s off %s", model.Quote(remedy.Tag.Key), model.Quote(resource.key))
+	var attempts []attempt
+	if entry, exists := e.slotAt(remedy.Tag.Origin.Start()); exists && entry.enclosingMap != nil {
+		attempts = append(attempts, func(draft *rewrite.Draft) model.Text {
+			removeEntry(draft, entry, resource.block.Body.Attributes["tags"])
+			return title
+		})
+	}
+	asNull := func(expr.Scope) spelling { return spelling{quoted(remedy.Tag.Key), "null"} }
+	attempts = append(attempts, placings(e.mapsBehind(resource), asNull, title)...)
+	if _, supplied := model.SupplyOfTag(remedy.Tag, remedy.Resource); !supplied && resource.module != e.root {
+		slices.Reverse(attempts)
+	}
+	if tags := resource.block.Body.Attributes["tags"]; tags != nil && !refersTo(tags.Expr, "key", "value") {
+		attempts = append(attempts, func(draft *rewrite.Draft) model.Text {
+			before, after := withoutKeys([]string{remedy.Tag.Key})
+			draft.Wrap(tags.Expr.Range(), before, after)
+			return title
+		})
+	}
+	return attempts
+}
+
+// removeEntry takes out an entry, along with the argument or the part of a merge that holds nothing else.
+func removeEntry(draft *rewrite.Draft, entry slot, tags *hclsyntax.Attribute) {
+	if tags == nil || len(entry.enclosingMap.Items) > 1 {
+		draft.Remove(entry.at)
+		return
+	}
+	var parts []hclsyntax.Expression
+	call, isMerge := asMerge(tags.Expr)
+	if isMerge {
+		parts = call.Args
+	}
+	switch position := slices.Index(parts, hclsyntax.Expression(entry.enclosingMap)); {
+	case tags.Expr == entry.enclosingMap:
+		draft.Remove(tags.SrcRange)
+	case position < 0, len(parts) == 1:
+		draft.Remove(entry.at)
+	case len(parts) > 2, !unwrapMerge(draft, call, parts[1-position]):
+		draft.Remove(entry.enclosingMap.SrcRange)
+	}
+}
+
+// dropSpecification removes the block that names a type, or the type from the list that a dynamic block runs over.
+func (e editor) dropSpecification(remedy model.DropSpecification) []attempt {
+	template, written := e.resources[remedy.Template.Address], remedy.Type.Trail.Start()
+	if template == nil {
+		return nil
+	}
+	return []attempt{func(draft *rewrite.Draft) model.Text {
+		for _, block := range blocksNamed(template.block, "tag_specifications") {
+			if named := config.Content(block).Body.Attributes["resource_type"]; named != nil && expr.Range(named.Expr.Range()) == written {
+				draft.Remove(block.Range())
+			}
+		}
+		if _, item := e.listItemAt(written); item != nil {
+			draft.Remove(item.Range())
+		}
+		return model.Say("take %s out of %s", model.Quote(remedy.Type.Text), model.Quote("tag_specifications"))
+	}}
+}
