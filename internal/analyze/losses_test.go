@@ -138,6 +138,7 @@ func TestInputIgnored(t *testing.T) {
 			name: "defaults that every group replaces", source: calling("group_defaults = {\ntags = { Team = \"a\" }\n}\ngroups = { web = { cidr = \"a\", @@ } }"),
 			others: localModule("variable \"groups\" {}\nvariable \"group_defaults\" {}\n" + perGroup("try(each.value.tags, var.group_defaults.tags)")),
 			bad:    `tags = { Owner = "b" }`, good: []string{""}, want: team, says: "in place of",
+			fixed: `tags = merge(local.group_tags, { Owner = "b" })`,
 		},
 		{
 			name: "a Terragrunt input with no variable", source: "provider \"aws\" {}\nvariable \"tags\" { default = {} }\n" + nested("aws_vpc", "tags", "var.tags"),

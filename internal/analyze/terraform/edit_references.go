@@ -3,6 +3,7 @@ package terraform
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -83,4 +84,31 @@ func declares(module *config.Module, block *hclsyntax.Block, reference hcl.Trave
 		return module.Blocks["data."+name(1)+"."+name(2)] != nil
 	}
 	return true
+}
+
+// feeds reports whether an expression depends on the block, directly or through locals and other blocks. Writing it
+// there would make a cycle, which Terraform refuses and the proof takes for an unknown.
+func (d destination) feeds(expression hclsyntax.Expression) bool {
+	module, seen := d.module.config, map[string]bool{}
+	for pending := expression.Variables(); len(pending) > 0; pending = pending[1:] {
+		names := stepsOf(pending[0])
+		length := 2
+		if names[0] == "data" {
+			length = 3
+		}
+		key := strings.Join(names[:min(len(names), length)], ".")
+		name, isLocal := strings.CutPrefix(key, "local.")
+		switch block := module.Blocks[key]; {
+		case seen[key]:
+		case block == d.block:
+			return true
+		case isLocal && module.Locals[name] != nil:
+			pending = append(pending, module.Locals[name].Expr.Variables()...)
+		case block != nil && block.Type != "module":
+			// Another module's output need not depend on all of its inputs.
+			pending = append(pending, referencesIn(block.Body)...)
+		}
+		seen[key] = true
+	}
+	return false
 }

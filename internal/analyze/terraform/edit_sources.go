@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
@@ -60,7 +61,14 @@ func (e editor) tagSources(remedy model.CarryTags) []tagSource {
 		}
 		sources = append(sources, declarer.inSameModule(func(draft *rewrite.Draft) string { return mapOfTagBlocks(draft, declarer.block) }))
 	}
-	return append(sources, e.onTheWay(remedy.Tag))
+	ways := []tagSource{e.onTheWay(remedy.Tag)}
+	if remedy.Template != nil {
+		// A template in a module of its own may be given the same tag for itself.
+		if own, has := flow.OwnTags(remedy.Template).Entry(remedy.Tag.Key); has == model.Yes && model.SameText(own.Value, remedy.Tag.Value) != model.No {
+			ways = append(ways, e.onTheWay(own))
+		}
+	}
+	return append(sources, firstOf(ways))
 }
 
 // tagExpressions are the maps that a launcher, a template or a single tag on a group may make its tags from.
@@ -126,17 +134,27 @@ func (e editor) partsWith(tag model.Entry, declarer *resourceInstance, whole hcl
 // a local, a variable, or what a call is given.
 func (e editor) onTheWay(tag model.Entry) tagSource {
 	return func(draft *rewrite.Draft, to destination) string {
+		holdsTag := func(written hclsyntax.Expression) bool {
+			found, has := e.evaluator.Evaluate(written, to.each.scope).Entry(tag.Key)
+			return has == model.Yes && found.Origin.Start() == tag.Origin.Start() && !refersTo(written, "each", "count") && !to.feeds(written)
+		}
+		names := func(reference string) bool {
+			parsed, diagnostics := hclsyntax.ParseExpression([]byte(reference), "", hcl.InitialPos)
+			return !diagnostics.HasErrors() && holdsTag(parsed)
+		}
 		steps := tag.Origin.Steps()
 		for i, step := range slices.Backward(steps) {
-			text := step.Name
-			if called := e.modules[step.Owner]; step.Kind == model.Argument && called != nil && called.parent == to.module {
-				text = e.handedOver(draft, steps[:i+1], called)
-			} else if step.Kind != model.Binding || step.Owner != to.module.address {
-				continue
-			}
-			if written, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diagnostics.HasErrors() {
-				if found, has := e.evaluator.Evaluate(written, to.each.scope).Entry(tag.Key); has == model.Yes && found.Origin.Start() == steps[0].At {
-					return text
+			switch owner := e.modules[step.Owner]; {
+			case step.Kind == model.Binding && owner == to.module && names(step.Name):
+				return step.Name
+			case step.Kind == model.Argument && owner == to.module && names("var."+step.Name):
+				return "var." + step.Name
+			case step.Kind == model.Argument && owner != nil && owner.parent == to.module:
+				// The map may be the argument itself, or an entry within it.
+				for _, inner := range steps[:i+1] {
+					if given, exists := e.slotAt(inner.At); exists && step.At.Contains(inner.At) && holdsTag(given.value) {
+						return to.module.named(draft, given.value, owner.callBlock, owner.callBlock.Labels[0]+"_tags")
+					}
 				}
 			}
 		}
@@ -144,21 +162,9 @@ func (e editor) onTheWay(tag model.Entry) tagSource {
 	}
 }
 
-// handedOver is the text of the map, within a call's argument, that holds the tag whose steps end at that argument.
-func (e editor) handedOver(draft *rewrite.Draft, steps []model.Step, called *moduleInstance) string {
-	supply, _ := model.SupplyOf(steps, &model.Resource{Call: &model.Call{Address: called.address}})
-	if len(supply.Holders) > 0 && supply.Holders[0].At == steps[0].At {
-		supply.Holders = supply.Holders[1:]
-	}
-	if holder, exists := e.slotAt(supply.Innermost().At); exists {
-		return draft.Text(holder.value.Range())
-	}
-	return ""
-}
-
 // sharing lists the ways for another argument to have the map of one of the resource's.
 func (r *resourceInstance) sharing(tags hclsyntax.Expression) []tagSource {
-	return []tagSource{r.inSameModule(func(draft *rewrite.Draft) string { return r.hoist(draft, tags) }), r.copyOf(tags)}
+	return []tagSource{r.hoisted(tags), r.copyOf(tags)}
 }
 
 // copyOf repeats an expression of the resource. One that uses its repetition means the same only in that resource, or
@@ -166,7 +172,7 @@ func (r *resourceInstance) sharing(tags hclsyntax.Expression) []tagSource {
 func (r *resourceInstance) copyOf(expression hclsyntax.Expression) tagSource {
 	return func(draft *rewrite.Draft, to destination) string {
 		otherInstance := refersTo(expression, "each", "count") && to.each.suffix != r.each.suffix
-		if to.module != r.module || otherInstance || to.block != r.block && r.usesIterator(expression) {
+		if to.module != r.module || otherInstance || to.block != r.block && r.usesIterator(expression) || to.feeds(expression) {
 			return ""
 		}
 		return draft.Text(expression.Range())
@@ -191,16 +197,18 @@ func (r *resourceInstance) inSameModule(write func(*rewrite.Draft) string) tagSo
 	}
 }
 
-// hoist moves a map that is written in place into a local, so that two blocks can share it.
-func (r *resourceInstance) hoist(draft *rewrite.Draft, tags hclsyntax.Expression) string {
-	if isReference(tags) || refersTo(tags, "each", "count") || r.usesIterator(tags) {
-		return ""
+// hoisted moves a map that is written in place into a local, so that two blocks can share it.
+func (r *resourceInstance) hoisted(tags hclsyntax.Expression) tagSource {
+	return func(draft *rewrite.Draft, to destination) string {
+		if to.module != r.module || isReference(tags) || refersTo(tags, "each", "count") || r.usesIterator(tags) || to.feeds(tags) {
+			return ""
+		}
+		suffix := "_tags"
+		if providerType(r.resourceType()) == "google" {
+			suffix = "_labels"
+		}
+		return r.module.named(draft, tags, r.block, r.block.Labels[1]+suffix)
 	}
-	suffix := "_tags"
-	if providerType(r.resourceType()) == "google" {
-		suffix = "_labels"
-	}
-	return r.module.named(draft, tags, r.block, r.block.Labels[1]+suffix)
 }
 
 // named refers to an expression of a block, and first moves it into a new local unless it is a reference already.

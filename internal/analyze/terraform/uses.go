@@ -15,8 +15,10 @@ import (
 
 // fileUses is what a file's code refers to, whether or not any of it is evaluated.
 type fileUses struct {
+	// named gives the variables and locals that each of its locals refers to, and under "" those that the rest does.
+	named map[string][]string
 	// fields are the names that it could pick out of a value.
-	variables, fields map[string]bool
+	fields map[string]bool
 	// whole are the variables that it hands to something that reads every field, and anyWhole is set when it hands on
 	// a value that could come from any of them.
 	whole    map[string]bool
@@ -45,8 +47,18 @@ func (c *usesCache) of(module *config.Module) []*fileUses {
 	return uses
 }
 
+// usesVariable reports whether some block refers to a variable, directly or through locals.
 func (m *moduleInstance) usesVariable(name string) bool {
-	return slices.ContainsFunc(m.reader.uses.of(m.config), func(file *fileUses) bool { return file.variables[name] })
+	files, seen := m.reader.uses.of(m.config), map[string]bool{}
+	for pending := []string{""}; len(pending) > 0; pending = pending[1:] {
+		if user := pending[0]; !seen[user] {
+			seen[user] = true
+			for _, file := range files {
+				pending = append(pending, file.named[user]...)
+			}
+		}
+	}
+	return seen["var."+name]
 }
 
 // readsField reports whether the module, or one below it, has the name where it could pick a field.
@@ -74,22 +86,32 @@ func (m *moduleInstance) anyFileBelow(wanted func(*fileUses) bool) bool {
 }
 
 func scan(body *hclsyntax.Body) *fileUses {
-	uses := &fileUses{variables: map[string]bool{}, fields: map[string]bool{}, whole: map[string]bool{}}
+	uses := &fileUses{named: map[string][]string{}, fields: map[string]bool{}, whole: map[string]bool{}}
 	for _, block := range body.Blocks {
-		if block.Type != "variable" {
-			_ = hclsyntax.VisitAll(block, uses.visit)
+		switch block.Type {
+		case "variable":
+		case "locals":
+			for name, attribute := range block.Body.Attributes {
+				uses.scan("local."+name, attribute)
+			}
+		default:
+			uses.scan("", block)
 		}
 	}
 	return uses
 }
 
-func (u *fileUses) visit(node hclsyntax.Node) hcl.Diagnostics {
+func (u *fileUses) scan(user string, code hclsyntax.Node) {
+	_ = hclsyntax.VisitAll(code, func(node hclsyntax.Node) hcl.Diagnostics { return u.visit(user, node) })
+}
+
+func (u *fileUses) visit(user string, node hclsyntax.Node) hcl.Diagnostics {
 	var fields []string
 	switch node := node.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
 		root := node.Traversal.RootName()
 		if fields = stepsOf(node.Traversal)[1:]; len(fields) > 0 && (root == "var" || root == "local") {
-			u.variables[fields[0]] = u.variables[fields[0]] || root == "var"
+			u.named[user] = append(u.named[user], root+"."+fields[0])
 			fields = fields[1:]
 		}
 	case *hclsyntax.RelativeTraversalExpr:
