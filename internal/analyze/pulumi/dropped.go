@@ -8,6 +8,7 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/preview"
+	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/program"
 )
 
 // findStrayDefaults finds the keys that a resource's provider is given directly under defaultTags.
@@ -15,7 +16,7 @@ func (e *evaluation) findStrayDefaults(n *node) {
 	if packageOf(n.token) != "aws" || !flow.TakesDefaults(n.resource) {
 		return
 	}
-	property, defaults := defaultsSetting["aws"], model.Value{}
+	property, defaults := program.DefaultsSetting["aws"], model.Value{}
 	if n.resource.Provider == e.defaults["aws"] {
 		defaults, _ = e.Config("aws", property)
 	} else if explicit := e.configurationOf(n.resource.Provider); explicit != nil {

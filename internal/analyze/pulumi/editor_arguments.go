@@ -156,7 +156,7 @@ func (e editor) giveDefaults(draft *edit.Draft, provider *model.Provider, tags e
 		return false
 	}
 	pkg := packageOf(n.token)
-	top := topSlot(n, defaultsSetting[pkg])
+	top := topSlot(n, program.DefaultsSetting[pkg])
 	if pkg != "aws" {
 		return top.property != "" && top.addKeys(draft, tags)
 	}
@@ -171,7 +171,7 @@ func (e editor) copyDefaults(remedy model.CopyDefaults) []attempt {
 	if bare == nil {
 		return nil
 	}
-	property, title := defaultsSetting[packageOf(bare.token)], model.Say("give the provider the same default tags")
+	property, title := program.DefaultsSetting[packageOf(bare.token)], model.Say("give the provider the same default tags")
 	if donor := e.configurationOf(remedy.From); donor != nil {
 		return []attempt{func(draft *edit.Draft) model.Text {
 			at, exists := setting(donor, property)

@@ -3,6 +3,7 @@ package pulumi
 import (
 	"slices"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/program"
 )
@@ -37,15 +38,32 @@ func (e *evaluation) hooksFor(n *node, kind program.HookKind) []program.Hook {
 func (e *evaluation) runHooksOf(n *node, kind program.HookKind) {
 	hooks := e.hooksFor(n, kind)
 	for i, hook := range hooks {
-		result := hook.Apply(n.token, n.name, n.args)
-		if result.Kind != model.Map {
-			result = blurred(n.args, maxPropertyDepth)
-		}
+		result := e.applyHook(n, kind, hook)
 		// A hook that the author put on one resource or component is the more specific source.
 		if i >= len(hooks)-len(e.stackHooks[kind]) && n.role == custom {
 			e.noteHookOverrides(n, hook, result)
 		}
 		n.args = result
+	}
+}
+
+func (e *evaluation) applyHook(n *node, kind program.HookKind, hook program.Hook) model.Value {
+	// The SDKs for Node and Python show a transformation every property that a type has, and hooks test for that.
+	args, unset := n.args, ""
+	if tagging, isTaggable := cloud.TaggingOf(n.resource.Type); isTaggable && kind == program.Transformation && len(tagging.Path) == 1 {
+		if property := program.CamelCase(tagging.Path[0]); holdsTags(property) && args.Has(property) == model.No {
+			args, unset = args.Remade(append(args.Entries(), field(property, model.NullValue)), args.Openness()), property
+		}
+	}
+	switch result := hook.Apply(n.token, n.name, args); {
+	case result == args:
+		return n.args
+	case result.Kind != model.Map:
+		return blurred(n.args, maxPropertyDepth)
+	case unset != "" && result.Field(unset).Kind == model.Null:
+		return with(result, unset, model.NullValue)
+	default:
+		return result
 	}
 }
 

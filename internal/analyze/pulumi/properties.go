@@ -17,7 +17,7 @@ const (
 // holdsTags reports whether a property is a map of tags or labels.
 func holdsTags(property string) bool {
 	lower := strings.ToLower(property)
-	return program.IsDataMap(property) && property != defaultsSetting["aws"] && (strings.HasSuffix(lower, "tags") || strings.HasSuffix(lower, "labels"))
+	return program.IsDataMap(property) && property != program.DefaultsSetting["aws"] && (strings.HasSuffix(lower, "tags") || strings.HasSuffix(lower, "labels"))
 }
 
 // tagMaps lists the maps of tags and labels at any depth of a resource's properties.

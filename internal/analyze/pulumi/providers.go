@@ -64,9 +64,6 @@ func (e *evaluation) configure(n *node) {
 	n.resource.Provider = provider
 }
 
-// defaultsSetting names the setting that holds a package's default tags.
-var defaultsSetting = map[string]string{"aws": "defaultTags", "gcp": "defaultLabels"}
-
 func (e *evaluation) newProvider(pkg string, setting func(key string) model.Value) *model.Provider {
 	provider := &model.Provider{
 		Package:     upstream(pkg, e.versionOf(pkg, model.NullValue)),
@@ -81,13 +78,13 @@ func (e *evaluation) newProvider(pkg string, setting func(key string) model.Valu
 	}
 	switch pkg {
 	case "aws":
-		provider.DefaultTags = preview.Structured(setting(defaultsSetting[pkg])).Field("tags")
+		provider.DefaultTags = preview.Structured(setting(program.DefaultsSetting[pkg])).Field("tags")
 		// A list that may be there unseen would put every tag in doubt, and few stacks have one.
 		if ignored := preview.Structured(setting("ignoreTags")); ignored.Kind == model.Map {
 			provider.IgnoredKeys, provider.IgnoredPrefixes = listed(ignored.Field("keys")), listed(ignored.Field("keyPrefixes"))
 		}
 	case "gcp":
-		provider.DefaultTags = preview.Structured(setting(defaultsSetting[pkg]))
+		provider.DefaultTags = preview.Structured(setting(program.DefaultsSetting[pkg]))
 	}
 	return provider
 }

@@ -201,3 +201,33 @@ new aws.sqs.Queue("q");`).With(requiring("Team"))
 	files = replacing(t, files, "@aws-sdk/client-ecs", "@acme/platform")
 	want(t, run(t, requestFor(files), files, nil).Findings)
 }
+
+func TestATransformationSeesThePropertyThatATypeHas(t *testing.T) {
+	tags := explain(t, python("", `import pulumi
+import pulumi_aws as aws
+
+def add_team(args):
+    if "tags" in args.props:
+        args.props["tags"] = {**(args.props["tags"] or {}), "Team": "shop"}
+        return pulumi.ResourceTransformationResult(args.props, args.opts)
+
+pulumi.runtime.register_stack_transformation(add_team)
+aws.sqs.Queue("q")
+`))
+	if got := tags["aws:sqs/queue:Queue::q"]; got != "Team=shop" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAGoTransformationCanTagAResourceWithNoArguments(t *testing.T) {
+	tags := explain(t, golang("github.com/pulumi/pulumi-aws/sdk/v7 v7.0.0", `"github.com/pulumi/pulumi-aws/sdk/v7/go/aws/sqs"`, `
+		ctx.RegisterStackTransformation(func(args *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
+			queue := args.Props.(*sqs.QueueArgs)
+			queue.Tags = pulumi.StringMap{"Team": pulumi.String("shop")}
+			return &pulumi.ResourceTransformationResult{Props: queue, Opts: args.Opts}
+		})
+		_, err := sqs.NewQueue(ctx, "q", nil)`))
+	if got := tags["aws:sqs/queue:Queue::q"]; got != "Team=shop" {
+		t.Errorf("got %q", got)
+	}
+}

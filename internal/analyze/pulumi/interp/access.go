@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -110,10 +111,23 @@ func (in *interpreter) objectMember(c *collection, v value, name string) (value,
 			return promoted, true
 		}
 	}
+	if name == "__dict__" {
+		return in.attributesOf(c, v), true
+	}
+	if has == model.No && in.defines(v, "__getattr__") {
+		return unknown, true
+	}
 	if has == model.Maybe && c.find(name) >= 0 {
 		return either(own, null), true
 	}
 	return own, has == model.Maybe && !isCommonMethod(name)
+}
+
+// attributesOf is a Python object as a map, through which it can be changed.
+func (in *interpreter) attributesOf(object *collection, v value) value {
+	attributes := in.merged(v)
+	attributes.thing.(*collection).showing = object
+	return attributes
 }
 
 func isCommonMethod(name string) bool {
@@ -198,6 +212,8 @@ func (in *interpreter) setItem(holder, key, v value, at *model.Range) {
 		switch t := holder.thing.(type) {
 		case *module:
 			in.declare(t.scope, key.Text, v)
+		case *foreign:
+			in.patch(t, key.Text, cmp.Or(*at, in.frame.latest))
 		case *class:
 			in.putKey(t.members, key, v, at)
 		case *collection:

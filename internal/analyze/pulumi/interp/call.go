@@ -30,6 +30,8 @@ const (
 	staticMethod
 	classMethod
 	getter
+	// computedField is a getter that pydantic dumps with the fields.
+	computedField
 	// valueMethod is a Go method that works on a copy.
 	valueMethod
 	fieldValidator
@@ -105,6 +107,10 @@ func (in *interpreter) callValue(callee value, c *call) value {
 		return in.callForeign(t, c)
 	case *shape:
 		return convert(t, c.get(0))
+	case *collection:
+		if method, defined := in.special(callee, "__call__"); defined && is[*closure](method) {
+			return in.callValue(method, c)
+		}
 	}
 	if callee.isNull() {
 		return null

@@ -144,18 +144,13 @@ func (in *interpreter) classMember(order []*class, receiver value, name string) 
 		case is[*class](receiver) && f.file.Language == ir.Python:
 			return member, true
 		}
-		if f.role == getter {
+		if f.role == getter || f.role == computedField {
 			return in.apply(f.boundTo(receiver)), true
 		}
 		return f.boundTo(receiver), true
 	}
-	if object, ok := receiver.collection(); ok && object.class != nil {
-		switch name {
-		case "__class__", "constructor":
-			return of(object.class), true
-		case "__dict__":
-			return in.merged(receiver), true
-		}
+	if object, ok := receiver.collection(); ok && object.class != nil && (name == "__class__" || name == "constructor") {
+		return of(object.class), true
 	}
 	return unknown, false
 }
@@ -208,7 +203,14 @@ func (in *interpreter) superMember(s *super, name string) (value, bool) {
 			return null
 		}), true
 	}
-	return in.classMember(s.order, s.self, name)
+	if inherited, has := in.classMember(s.order, s.self, name); has || name != "__new__" && name != "__setattr__" {
+		return inherited, has
+	}
+	method := of(&foreign{origin: standard, path: "object." + name})
+	if name == "__setattr__" {
+		method = in.partial(method, &call{positional: []entry{{value: s.self}}})
+	}
+	return method, true
 }
 
 func (in *interpreter) instantiate(c *class, arguments *call) value {
@@ -220,11 +222,29 @@ func (in *interpreter) instantiate(c *class, arguments *call) value {
 	case c.base(libraryClass("TypedDict")) != nil:
 		return in.dict(arguments)
 	}
+	allocate, defined := in.classMember(c.order, of(c), "__new__")
+	if !defined {
+		return in.setUp(in.newObject(c), arguments)
+	}
+	allocated := in.callValue(in.partial(allocate, &call{positional: []entry{{value: of(c)}}}), arguments)
+	return in.forAny(allocated, func(made value) value {
+		if object, ok := made.collection(); ok && object.class == c {
+			return in.setUp(object, arguments)
+		}
+		return made
+	})
+}
+
+func (in *interpreter) newObject(c *class) *collection {
 	object := in.newCollection(recordKind)
 	if object.class = c; in.language() == ir.JavaScript {
 		object.kind = mapKind
 	}
-	in.initialise(object, c.order, arguments)
+	return object
+}
+
+func (in *interpreter) setUp(object *collection, arguments *call) value {
+	in.initialise(object, object.class.order, arguments)
 	for i, e := range object.entries {
 		// To the object's users, a field was written in this call, and not where the constructor copied it.
 		if e.at != nil && !arguments.at.Contains(*e.at) {
@@ -265,6 +285,9 @@ func (in *interpreter) initialiseFromLibrary(object *collection, library *foreig
 		object.resource = in.register(library, arguments)
 	case library.last() == "ComponentResource":
 		in.registerComponent(object, arguments)
+		if method, defined := in.special(of(object), "initialize"); defined && in.language() == ir.JavaScript {
+			in.apply(method, arguments.get(2))
+		}
 	default:
 		// A dynamic resource gets its attributes from the engine.
 		in.blur(object)

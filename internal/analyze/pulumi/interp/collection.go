@@ -34,6 +34,8 @@ type collection struct {
 	typeName string
 	// itemKind gives the zero for a key that a Go map lacks, or is Unknown.
 	itemKind model.Kind
+	// showing is the object whose __dict__ this is.
+	showing *collection
 }
 
 func (in *interpreter) newCollection(k kind) *collection {

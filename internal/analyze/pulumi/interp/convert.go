@@ -149,6 +149,10 @@ func (in *interpreter) fromModelAs(v model.Value, respell func(string) string, p
 		}
 	} else {
 		made.open, made.sources = slices.Clip(v.Openness()), v.Sources()
+		respells := p == properties && respell != nil
+		if respells && in.language() == ir.Go {
+			made.kind = recordKind
+		}
 		for _, e := range v.Entries() {
 			inner := p
 			if program.IsDataMap(e.Key) && e.Value.Kind != model.List {
@@ -158,10 +162,8 @@ func (in *interpreter) fromModelAs(v model.Value, respell func(string) string, p
 			if e.Beat != nil && e.Beat.Value.IsScalar() {
 				converted.beat = &entry{key: e.Key, value: plain(e.Beat.Value), origin: e.Beat.Origin}
 			}
-			if p == properties && respell != nil {
-				if converted.key = respell(e.Key); in.language() == ir.Go {
-					made.kind = recordKind
-				}
+			if respells {
+				converted.key = respell(e.Key)
 			}
 			made.entries = append(made.entries, converted)
 		}

@@ -48,6 +48,9 @@ func (in *interpreter) lookupOr(v, key, fallback value) value {
 }
 
 func (in *interpreter) put(c *collection, e entry) {
+	if c.showing != nil {
+		in.put(c.showing, e)
+	}
 	in.touch(&c.store)
 	in.copied += len(c.entries) / 4
 	i := c.find(e.key)
@@ -93,6 +96,9 @@ func (in *interpreter) putKey(c *collection, key, v value, at *model.Range) {
 func (in *interpreter) openUp(c *collection, starts []string, v value) {
 	if len(starts) == 0 {
 		return
+	}
+	if c.showing != nil {
+		in.openUp(c.showing, starts, v)
 	}
 	in.touch(&c.store)
 	in.copied += 4 * (len(c.entries) + len(c.open))

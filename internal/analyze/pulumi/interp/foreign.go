@@ -163,8 +163,19 @@ func mentionsTags(name string) bool { return tagWords.MatchString(name) }
 
 // suspectHook allows for a package having registered a hook for the whole stack.
 func (in *interpreter) suspectHook(f *foreign, at model.Range) {
+	in.doubtLaterTags(at, model.Say("%s is outside the repository and may tag every later resource", model.Quote(f.name())))
+}
+
+// patch allows for the program replacing a class or a constructor in an SDK.
+func (in *interpreter) patch(f *foreign, name string, at model.Range) {
+	if (f.origin == core || f.origin == provider) && (isCapitalised(name) || name == ir.Constructor) {
+		in.doubtLaterTags(at, model.Say("this replaces %s in the SDK, and so may tag every later resource", model.Quote(name)))
+	}
+}
+
+func (in *interpreter) doubtLaterTags(at model.Range, reason model.Text) {
 	if !in.dead && !in.rehearsing {
-		in.skip(model.Skip{At: at, Reason: model.Say("%s is outside the repository and may tag every later resource", model.Quote(f.name()))})
+		in.skip(model.Skip{At: at, Reason: reason})
 		in.host.StackHook(program.Transform, unreadHook{at})
 	}
 }

@@ -64,20 +64,21 @@ func (h *hook) run(token string, name, props model.Value) model.Value {
 	given := in.fromModelAs(props, respell, properties, 0)
 	given.pointer = true
 	if written, ok := given.collection(); ok && h.kind == program.Transformation && in.language() != ir.Go {
-		// These SDKs list every property that the type has, set or not, and hooks test for that.
+		// The host lists the property that holds a type's tags, where it knows of one.
 		for _, name := range []string{"tags", "labels"} {
 			if written.find(name) < 0 {
 				in.put(written, entry{key: name, value: null, maybe: true})
 			}
 		}
 	}
+	results, choosesProvider := h.call(token, name, given)
+	if choosesProvider {
+		return model.Value{}
+	}
 	var outcomes []value
-	for _, outcome := range h.call(token, name, given).options() {
+	for _, outcome := range results {
 		switch {
 		case !outcome.isNull():
-			if h.changesProvider(in.member(outcome, h.spell("opts"))) {
-				return model.Value{}
-			}
 			outcomes = append(outcomes, in.member(outcome, h.spell("props")))
 		case h.kind == program.Transformation:
 			// It shares the program's objects, so what it changed stays changed.
@@ -92,7 +93,8 @@ func (h *hook) run(token string, name, props model.Value) model.Value {
 	return model.Value{}
 }
 
-func (h *hook) call(token string, name model.Value, given value) value {
+// call lists what the hook may return. If it chooses a provider, the host would not know of that one's default tags.
+func (h *hook) call(token string, name model.Value, given value) (results []value, choosesProvider bool) {
 	in := h.in
 	options := in.newCollection(recordKind)
 	options.open = model.AnyKey
@@ -104,7 +106,13 @@ func (h *hook) call(token string, name model.Value, given value) value {
 	if arguments[0].pointer = true; in.language() == ir.Go && h.kind == program.Transform {
 		arguments = []value{something, arguments[0]}
 	}
-	return in.apply(h.function, arguments...)
+	results = in.apply(h.function, arguments...).options()
+	if pkg, _, _ := strings.Cut(token, ":"); program.DefaultsSetting[pkg] == "" {
+		return results, false
+	}
+	return results, h.namesProvider(of(options)) || slices.ContainsFunc(results, func(result value) bool {
+		return !result.isNull() && h.namesProvider(in.member(result, h.spell("opts")))
+	})
 }
 
 // leavesAlone tries the hook on unknown properties. Most hooks pass most types by, and converting real ones is costly.
@@ -113,9 +121,9 @@ func (h *hook) leavesAlone(token string, name model.Value) bool {
 	props := in.newCollection(mapKind)
 	props.open = model.AnyKey
 	before := in.take()
-	outcomes := h.call(token, name, of(props)).options()
-	unchanged := !in.dead && len(before.saved) == 0 && !slices.ContainsFunc(outcomes, func(outcome value) bool {
-		return !outcome.isNull() && (in.member(outcome, h.spell("props")).thing != props || h.changesProvider(in.member(outcome, h.spell("opts"))))
+	results, choosesProvider := h.call(token, name, of(props))
+	unchanged := !in.dead && !choosesProvider && len(before.saved) == 0 && !slices.ContainsFunc(results, func(result value) bool {
+		return !result.isNull() && in.member(result, h.spell("props")).thing != props
 	})
 	in.restore(before)
 	in.dead = in.halted
@@ -132,13 +140,13 @@ func (h *hook) spell(field string) string {
 	return field
 }
 
-// changesProvider reports whether a hook chose a provider, whose default tags the host would not know of.
-func (h *hook) changesProvider(options value) bool {
+// namesProvider tells a provider that the hook chose from the one that it was given, which may be null.
+func (h *hook) namesProvider(options value) bool {
 	if options.isList() {
 		options = h.in.mergeOptions(state{entries: h.in.itemsOf(options).entries})
 	}
 	return slices.ContainsFunc(h.in.entriesOf(options).entries, func(e entry) bool {
-		return strings.EqualFold(e.key, "provider") && !e.value.isUnknown()
+		return strings.EqualFold(e.key, "provider") && (!e.value.isUnknown() || e.value.NotNull)
 	})
 }
 

@@ -52,8 +52,8 @@ var builtIns = map[ir.Language]map[string]bool{
 func isBuiltIn(language ir.Language, name string) bool { return builtIns[language][name] }
 
 // changesArguments matches the library functions that may change, or give away, what they are passed.
-var changesArguments = regexp.MustCompile(`^(Object\.(define|set)|Reflect\.|reflect\.|lodash|sort\.|operator\.|random\.shuffle|` +
-	`itertools\.|functools\.|collections\.|maps\.|slices\.|delattr|copy$|clear$|vars$|max$|min$)|Unmarshal|Decode|Scan`)
+var changesArguments = regexp.MustCompile(`^(Object\.(define|set)|Array\.prototype\.|dict\.|list\.|set\.|Reflect\.|reflect\.|lodash|sort\.|operator\.|random\.shuffle|` +
+	`itertools\.|functools\.|collections\.|maps\.|slices\.|delattr|copy$|clear$|max$|min$)|Unmarshal|Decode|Scan`)
 
 // isVolatile matches the functions whose result differs on every run.
 var isVolatile = regexp.MustCompile(`^(Date|Date\.now|Math\.random|crypto\.randomUUID|time\.Now|time\.time|random\.random|` +

@@ -40,6 +40,13 @@ func (in *interpreter) callGo(name string, c *call) (value, bool) {
 		return in.spelled(in.printed(first)), len(c.positional) == 1
 	case "fmt.Errorf", "errors.New":
 		return something, true
+	case "cmp.Or":
+		for _, candidate := range c.values(0) {
+			if candidate.Kind != model.String || candidate.Text != "" {
+				return candidate, candidate.Kind == model.String
+			}
+		}
+		return text(""), true
 	case "maps.Copy":
 		in.change(first, func(target *collection) { in.update(target, in.entriesOf(c.get(1))) })
 		return null, true

@@ -102,7 +102,13 @@ func (in *interpreter) pythonBuiltIn(name string, c *call) (value, bool) {
 		return in.member(subject, "__class__"), true
 	case "getattr", "hasattr":
 		return in.reflectAttribute(name, c), true
-	case "setattr":
+	case "vars":
+		return in.member(subject, "__dict__"), len(c.positional) == 1
+	case "object.__new__":
+		if made, ok := subject.thing.(*class); ok && len(c.positional) == 1 {
+			return of(in.newObject(made)), true
+		}
+	case "setattr", "object.__setattr__":
 		in.setItem(subject, c.get(1), c.get(2), &c.at)
 		return null, true
 	case "staticmethod":

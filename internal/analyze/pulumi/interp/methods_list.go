@@ -50,7 +50,10 @@ func (in *interpreter) listMethod(v value, name string, c *call) (value, bool) {
 		list.state = content
 		return v, true
 	case "at":
-		return in.item(v, c.get(0)), !strings.HasPrefix(c.get(0).Text, "-")
+		if fromEnd, known := c.get(0).asInt(); known && fromEnd < 0 {
+			return in.item(v, number(len(list.entries)+fromEnd)), list.isExact()
+		}
+		return in.item(v, c.get(0)), true
 	case "pop", "shift":
 		if last := len(list.entries) - 1; len(c.positional) == 0 && list.kind == listKind && list.isExact() && last >= 0 {
 			position := map[string]int{"pop": last}[name]

@@ -36,10 +36,10 @@ func (in *interpreter) load(source *Module) *module {
 		return m
 	}
 	// A module runs once, however often and however silently its import is reached.
-	rehearsing, repeating := in.rehearsing, in.repeating
-	in.rehearsing, in.repeating = false, 0
+	rehearsing := in.rehearsing
+	in.rehearsing = false
 	in.runModule(m)
-	in.rehearsing, in.repeating = rehearsing, repeating
+	in.rehearsing = rehearsing
 	m.ready = !in.dead
 	return m
 }
@@ -140,6 +140,9 @@ func (in *interpreter) importModule(n *ir.Import) value {
 		}
 	}
 	m := in.load(source)
+	if n.ByOwnName {
+		in.declare(in.scope, source.Files[0].Package, of(m))
+	}
 	switch {
 	case in.language() != ir.JavaScript:
 		return of(m)

@@ -229,6 +229,12 @@ func (in *interpreter) joined(k kind, lists ...value) value {
 }
 
 func (in *interpreter) union(a, b value) value {
+	if method, defined := in.special(a, "__or__"); defined {
+		return in.apply(method, b)
+	}
+	if method, defined := in.special(b, "__ror__"); defined {
+		return in.apply(method, a)
+	}
 	switch options := append(a.options(), b.options()...); {
 	case slices.ContainsFunc(options, value.isList):
 		return in.joined(setKind, a, b)

@@ -103,9 +103,7 @@ func (in *interpreter) anyNumberOf(turn func()) {
 		return
 	}
 	before := in.take()
-	in.repeating++
 	turn()
-	in.repeating--
 	if in.dead {
 		in.converge([]*snapshot{before})
 	} else {

@@ -72,135 +72,6 @@ func (in *interpreter) callIfDefined(object *collection, method string) {
 	}
 }
 
-// validators lists a model's methods in a role, bound for calling.
-func (in *interpreter) validators(object *collection, wanted role, field string) []value {
-	var names []string
-	for _, c := range slices.Backward(object.class.order) {
-		for _, e := range c.members.entries {
-			f, ok := e.value.thing.(*closure)
-			if ok && f.role == wanted && (field == "" || slices.Contains(f.validates, field) || slices.Contains(f.validates, "*")) {
-				names = union(names, []string{e.key})
-			}
-		}
-	}
-	bound := make([]value, len(names))
-	for i, name := range names {
-		bound[i], _ = in.classMember(object.class.order, of(object), name)
-	}
-	return bound
-}
-
-func (in *interpreter) fillModel(object *collection, arguments *call) {
-	input := in.collect(mapKind, arguments.keywords())
-	for _, validator := range in.validators(object, validatorBefore, "") {
-		input = in.apply(validator, input, unknown)
-	}
-	content := in.entriesOf(input)
-	// Settings may also come from the environment.
-	given := &call{named: content.entries, moreNamed: len(content.open) > 0 || object.class.base(libraryClass("BaseSettings")) != nil}
-	fields := object.class.allFields()
-	object.entries = slices.Grow(slices.Clip(object.entries), len(fields))
-	for _, name := range fields {
-		spec, fallback := in.declaredDefault(object.class, name)
-		e, has := given.find(-1, name, in.lookupOr(spec, text("alias"), text(name)).Text)
-		if has != model.No {
-			for _, validator := range in.validators(object, fieldValidator, name) {
-				in.when(has, func() { e.value = in.apply(validator, e.value, unknown) })
-			}
-			e.value = in.copyData(e.value, 1)
-		}
-		in.fillField(object, name, e, has, func() value { return in.copyData(fallback(), maxValueDepth) })
-	}
-	in.callIfDefined(object, "model_post_init")
-	for _, validator := range in.validators(object, validatorAfter, "") {
-		in.apply(validator, unknown)
-	}
-}
-
-// copyData copies maps and lists to some depth. Objects keep their identity.
-func (in *interpreter) copyData(v value, depth int) value {
-	return in.copyWith(v, depth, func(c *collection) (kind, bool) { return c.kind, c.kind != recordKind })
-}
-
-// deepCopy copies objects too, except for components.
-func (in *interpreter) deepCopy(v value, depth int) value {
-	return in.copyWith(v, depth, func(c *collection) (kind, bool) { return c.kind, c.resource.Kind != model.Object })
-}
-
-// dump turns objects into maps.
-func (in *interpreter) dump(v value) value {
-	return in.copyWith(v, maxValueDepth, func(c *collection) (kind, bool) {
-		if c.kind == recordKind {
-			return mapKind, c.class != nil && c.resource.Kind != model.Object
-		}
-		return c.kind, true
-	})
-}
-
-func (in *interpreter) copyWith(v value, depth int, as func(*collection) (kind, bool)) value {
-	if is[*choice](v) {
-		options := v.options()
-		for i, option := range options {
-			options[i] = in.copyWith(option, depth, as)
-		}
-		return eitherOf(options)
-	}
-	original, ok := v.collection()
-	if !ok || depth == 0 || !in.spend(1+len(original.entries)) {
-		return v
-	}
-	k, copies := as(original)
-	if !copies {
-		return v
-	}
-	copied := in.newCollection(k)
-	if copied.state = original.clone(); k == original.kind {
-		copied.class, copied.typeName = original.class, original.typeName
-	}
-	for i, e := range copied.entries {
-		copied.entries[i].value = in.copyWith(e.value, depth-1, as)
-	}
-	v.thing = copied
-	return v
-}
-
-func (in *interpreter) modelMethod(self value, name string, c *call) (value, bool) {
-	switch name {
-	case "model_dump", "dict":
-		return in.dumpModel(self, c), true
-	case "model_copy", "copy":
-		depth := 1
-		if in.truth(c.get(-1, "deep")) == model.Yes {
-			depth = maxValueDepth
-		}
-		return in.replaced(self, depth, in.entriesOf(c.get(-1, "update"))), true
-	case "model_dump_json", "json":
-		return something.from(self), true
-	}
-	return unknown, false
-}
-
-func (in *interpreter) replaced(original value, depth int, changes state) value {
-	copied := in.deepCopy(original, depth)
-	in.change(copied, func(c *collection) { in.update(c, changes) })
-	return copied
-}
-
-func (in *interpreter) dumpModel(self value, c *call) value {
-	dumped := in.dump(self)
-	fields, ok := dumped.collection()
-	options := c.keywords("exclude_none", "exclude", "include", "mode")
-	if !ok || fields.kind != mapKind || len(options.entries)+len(options.open) > 0 || !c.get(-1, "include").isNull() {
-		return something
-	}
-	for _, e := range slices.Clone(fields.entries) {
-		drop := func() { in.remove(fields, text(e.key)) }
-		in.when(in.contains(c.get(-1, "exclude"), text(e.key)), drop)
-		in.when(in.truth(c.get(-1, "exclude_none")), func() { in.when(nullity(e.value), drop) })
-	}
-	return dumped
-}
-
 // decorate gives a method a role.
 func decorate(method value, r role, fields []string) value {
 	f, ok := method.thing.(*closure)
@@ -242,6 +113,8 @@ func (in *interpreter) recordLibrary(name string, c *call) (value, bool) {
 			in.put(spec, entry{key: "default_factory", value: factory})
 		}
 		return of(spec), true
+	case "ConfigDict", "SettingsConfigDict":
+		return in.dict(c), true
 	case "asdict":
 		return in.dump(c.get(0)), true
 	case "replace", "evolve":
@@ -265,7 +138,7 @@ func (in *interpreter) recordLibrary(name string, c *call) (value, bool) {
 		}
 		return decorator(c, func(method value) value { return decorate(method, r, nil) }), true
 	case "computed_field":
-		return decorator(c, func(method value) value { return decorate(method, getter, nil) }), true
+		return decorator(c, func(method value) value { return decorate(method, computedField, nil) }), true
 	}
 	return unknown, false
 }

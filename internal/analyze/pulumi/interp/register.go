@@ -134,7 +134,6 @@ func (in *interpreter) describe(from *frame, c *call, d declaration) *program.Re
 	resource := &program.Registration{
 		Name: in.toModel(d.name.value, data, 0), Options: in.options(d.options),
 		Block: from.sourceOf(d.name), Header: c.at, At: c.at,
-		Conditional: in.doubt() > 0, Many: in.repeating > 0,
 	}
 	if resource.Header.EndLine = c.at.Line; c.at.File == from.file.Path {
 		if end := strings.IndexAny(from.file.Text[c.at.Start:c.at.End], "\r\n"); end >= 0 {

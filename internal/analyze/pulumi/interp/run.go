@@ -49,8 +49,7 @@ type interpreter struct {
 	// thrownAt is the latest error raised, and catchers hold the paths into each enclosing Try's handlers.
 	thrownAt model.Range
 	catchers []*[]*snapshot
-	// repeating counts the enclosing loops of unknown length. In a rehearsal of one, the host is told nothing.
-	repeating  int
+	// rehearsing is set in a trial of a hook, or of a loop of unknown length. The host is then told nothing.
 	rehearsing bool
 	runaway    map[*ir.Function]bool
 	skipped    []model.Skip

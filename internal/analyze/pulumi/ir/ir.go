@@ -132,11 +132,12 @@ type (
 		Operator    Operator
 		Left, Right Node
 	}
-	// Import loads a module. One that is ForEffect binds no name.
+	// Import loads a module. One that is ForEffect binds no name, and one that is ByOwnName also binds the name that a
+	// Go package gives itself.
 	Import struct {
-		Specifier          string
-		Default, ForEffect bool
-		At                 model.Range
+		Specifier                     string
+		Default, ForEffect, ByOwnName bool
+		At                            model.Range
 	}
 	// Opaque is syntax that is not understood. Whatever it Uses is handed to unknown code, and its value is unknown.
 	Opaque struct{ Uses []Node }

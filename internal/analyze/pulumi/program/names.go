@@ -6,6 +6,9 @@ import (
 	"unicode"
 )
 
+// DefaultsSetting names the setting that holds a package's default tags.
+var DefaultsSetting = map[string]string{"aws": "defaultTags", "gcp": "defaultLabels"}
+
 var dataMapEndings = []string{"tags", "tagsall", "labels", "annotations", "selector", "taints", "variables", "data"}
 
 // IsDataMap reports whether a map under a camelCase property holds the author's own keys. Python writes both those and

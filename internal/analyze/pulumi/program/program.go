@@ -54,7 +54,7 @@ const (
 // Hook is a function of the program's that rewrites resources. It can be called until the run ends.
 type Hook interface {
 	// Apply takes and returns properties in the form of Registration.Args. The result is Unknown when the hook cannot
-	// be evaluated, and is props when the hook declines.
+	// be evaluated, and is props when the hook declines. A Null property is one that the type has and is not given.
 	Apply(token string, name, props model.Value) model.Value
 	// At is where the hook was registered.
 	At() model.Range
@@ -94,9 +94,6 @@ type Registration struct {
 	Callers []model.Range
 	// Within is the address of the project's own component whose constructor is running, if any.
 	Within string
-
-	// Conditional is set under a condition that could not be decided, and Many in a loop over an unknown collection.
-	Conditional, Many bool
 }
 
 // Options are a resource's options.

@@ -96,19 +96,12 @@ func (*Engine) Invoke(function program.Type, _ model.Value, _ program.Options) m
 // StackHook implements program.Host.
 func (e *Engine) StackHook(_ program.HookKind, hook program.Hook) { e.hooks = append(e.hooks, hook) }
 
-// Tags shows each resource's name and tags, other than components'. A name ends in ? when the resource may not be
-// made, and in * when it stands for many.
+// Tags shows each resource's name and tags, other than components'.
 func (e *Engine) Tags() string {
 	var lines []string
 	for _, resource := range e.Resources {
-		mark := ""
-		if resource.Many {
-			mark = "*"
-		} else if resource.Conditional {
-			mark = "?"
-		}
 		if resource.Token == "" {
-			lines = append(lines, Show(resource.Name)+mark+" "+Show(resource.Args.Field("tags")))
+			lines = append(lines, Show(resource.Name)+" "+Show(resource.Args.Field("tags")))
 		}
 	}
 	return strings.Join(lines, "; ")

@@ -13,7 +13,7 @@ var (
 	TypeScript = Language{"nodejs", "index.ts", `import * as pulumi from "@pulumi/pulumi"; import * as aws from "@pulumi/aws"; ` +
 		"const config = new pulumi.Config(), env = process.env.X;\nBODY\n"}
 	Python = Language{"python", "__main__.py", "import os, pulumi, pulumi_aws as aws; config = pulumi.Config(); env = os.getenv('X')\nBODY\n"}
-	Go     = Language{"go", "main.go", `package main; import ("fmt"; "maps"; "os"; "strings"; "example.com/lib"; ` +
+	Go     = Language{"go", "main.go", `package main; import ("cmp"; "fmt"; "maps"; "os"; "strings"; "example.com/lib"; ` +
 		`"github.com/pulumi/pulumi/sdk/v3/go/pulumi"; "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"; ` +
 		`"github.com/pulumi/pulumi-aws/sdk/v6/go/aws"; "github.com/pulumi/pulumi-aws/sdk/v6/go/aws/s3"); var env = os.Getenv("X"); ` +
 		"func main() { pulumi.Run(func(ctx *pulumi.Context) error {\nBODY\nreturn nil }) }\nDECLARATIONS\n"}

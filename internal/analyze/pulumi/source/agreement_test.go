@@ -45,6 +45,55 @@ var followed = []sameProgram{
 		py: `aws.s3.Bucket("b", tags={"Region": aws.config.region, "Profile": aws.config.profile})`,
 	},
 	{
+		name: "Python's special methods", want: "a {A=1}; b {B=2}; c {C=3}; d {D=4}; e {E=5 F=6}; f {G=7}",
+		py: `from dataclasses import dataclass
+class Shared:
+    only, tags = None, {}
+    def __new__(cls):
+        if cls.only is None:
+            cls.only = super().__new__(cls)
+        return cls.only
+Shared().tags = {"A": "1"}
+aws.s3.Bucket("a", tags=Shared().tags)
+class Loose:
+    tags = {}
+    def __init__(self, **given): self.__dict__.update(given)
+    def __call__(self): return {"D": "4"}
+    def __or__(self, more): return {"E": "5", **more}
+aws.s3.Bucket("b", tags=Loose(tags={"B": "2"}).tags)
+@dataclass(frozen=True)
+class Frozen:
+    tags: dict = None
+    def __post_init__(self): object.__setattr__(self, "tags", {"C": "3"})
+aws.s3.Bucket("c", tags=Frozen().tags)
+aws.s3.Bucket("d", tags=Loose()())
+aws.s3.Bucket("e", tags=Loose() | {"F": "6"})
+aws.s3.Bucket("f", **vars(aws.s3.BucketArgs(tags={"G": "7"})))`,
+	},
+	{
+		name: "what a pydantic model dumps", want: "b {Cost-Centre=7 Extra=x Stage=dev}",
+		py: `from pydantic import BaseModel, ConfigDict, Field, computed_field
+class Tags(BaseModel):
+    model_config = ConfigDict(extra="allow")
+    cost: str = Field("7", serialization_alias="Cost-Centre")
+    @computed_field
+    def Stage(self): return pulumi.get_stack()
+aws.s3.Bucket("b", tags=Tags(Extra="x").model_dump(by_alias=True))`,
+	},
+	{
+		name: "static blocks, and a component's initialize", want: "b {A=1 Last=z}",
+		ts: `class Defaults { static tags = {}; static { this.tags = { A: "1" }; } }
+class Store extends pulumi.ComponentResource {
+  constructor(args) { super("shop:index:Store", "s", args); }
+  async initialize(args) { new aws.s3.Bucket("b", { tags: { ...args.tags, Last: ["y", "z"].at(-1) } }); }
+}
+new Store({ tags: Defaults.tags });`,
+	},
+	{
+		name: "the first setting that is given", want: "b {Team=search}",
+		golang: `s3.NewBucket(ctx, "b", &s3.BucketArgs{Tags: pulumi.StringMap{"Team": pulumi.String(cmp.Or("", config.Get(ctx, "team"), "none"))}})`,
+	},
+	{
 		name: "the members of enums", want: "b {Auto=web_tier Kind=low Name=DEV Printed=dev Unprinted=?}",
 		py: `from enum import Enum, StrEnum, auto
 class Stage(str, Enum):

@@ -35,6 +35,8 @@ func TestBadInputIsSkippedWithItsCause(t *testing.T) {
 		{py, pyBucket[1:] + "\n[[[0 for a in range(999)] for b in range(999)] for c in range(999)]", "too many steps", 3, true, "b none"},
 		{py, "if not config.get('absent'):\n    raise ValueError()" + pyBucket, "raises an error", 3, false, ""},
 		{ts, "import { setUp } from '@corp/policy'; setUp();" + tsBucket, "may tag every later resource", 2, false, "b ?"},
+		{ts, "require(`./${pulumi.getStack()}`);" + tsBucket, "may tag every later resource", 2, false, "b ?"},
+		{py, "aws.s3.Bucket.__init__ = tagging" + pyBucket, "may tag every later resource", 2, false, "b ?"},
 		{ts, "import '@corp/policy';" + tsBucket, "may tag every later resource", 2, false, "b ?"},
 		{py, "from pulumi_aws_tags import register_auto_tags as r" + pyBucket, "may tag every later resource", 2, false, "b ?"},
 		{golang, "if err := lib.Apply(ctx); err != nil { return err }" + goBucket, "may tag every later resource", 2, false, "b ?"},

@@ -78,7 +78,7 @@ func (l *loader) resolverFor(p program.Program) resolver {
 	case "nodejs", "bun":
 		return &nodeResolver{loader: l, manifests: map[string]*nodeManifest{}, compilers: map[string]*compilerOptions{}}
 	case "python":
-		return &pythonResolver{shelf: l.shelf, packages: map[string]string{}}
+		return &pythonResolver{loader: l, searched: map[string]bool{}, packages: map[string]string{}}
 	case "go":
 		return &goResolver{loader: l}
 	case "yaml":

@@ -44,6 +44,14 @@ var layouts = []struct {
 	name, runtime string
 	files         programtest.Files
 }{
+	{"a Go package that is not named after its folder", "go", programtest.Files{
+		"infra/go.mod": "module corp.example", "infra/app/main.go": strings.Replace(goMain, "shared/tags", "shared", 1),
+		"infra/shared/a.go": goTags + "\nconst key = \"A\"",
+	}},
+	{"a folder added to sys.path", "python", programtest.Files{
+		"infra/app/__main__.py":  pythonMain("import os, sys\nsys.path.append(\n    os.path.join(os.path.dirname(__file__), '..', 'shared'))\nfrom naming import tags"),
+		"infra/shared/naming.py": pythonTags, "unused/naming.py": "",
+	}},
 	{"relative imports and re-exports", "nodejs", programtest.Files{
 		"infra/app/index.ts": script("import { all as tags } from '../lib';"), "infra/app/unused.ts": "",
 		"infra/lib/index.ts": "export * from './a.js';", "infra/lib/a.ts": "export { tags as all } from './b';", "infra/lib/b.ts": exportedTags,

@@ -1,7 +1,9 @@
 package source
 
 import (
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,11 +12,13 @@ import (
 )
 
 type pythonResolver struct {
-	*shelf
+	*loader
 	// roots are where absolute imports are looked for, in order.
 	roots []string
 	// packages remembers the folder of each top-level package, which is empty for one outside the repository.
 	packages map[string]string
+	// searched holds the files whose additions to sys.path are among the roots.
+	searched map[string]bool
 }
 
 func pythonProjects(paths []string) []string {
@@ -41,6 +45,7 @@ func (r *pythonResolver) resolve(from, specifier string) location {
 	if dots := len(specifier) - len(name); dots > 0 {
 		return r.module(path.Join(path.Dir(from), strings.Repeat("../", dots-1), relative))
 	}
+	r.addSearchPaths(from)
 	top, _, _ := strings.Cut(name, ".")
 	root, known := r.packages[top]
 	if !known {
@@ -53,6 +58,33 @@ func (r *pythonResolver) resolve(from, specifier string) location {
 		return location{}
 	}
 	return r.module(path.Join(root, relative))
+}
+
+var (
+	searchPathChange = regexp.MustCompile(`sys\.path\.(?:append|insert)\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)`)
+	quotedText       = regexp.MustCompile(`["']([^"']+)["']`)
+)
+
+// addSearchPaths finds the folders that a file adds to sys.path. Each is taken to be the nearest at or above the file's
+// own that ends in the names written there.
+func (r *pythonResolver) addSearchPaths(file string) {
+	if r.searched[file] {
+		return
+	}
+	r.searched[file] = true
+	for _, change := range searchPathChange.FindAll(r.Source(file), -1) {
+		ending := "/"
+		for _, name := range quotedText.FindAllSubmatch(change, -1) {
+			ending = path.Join(ending, string(name[1]))
+		}
+		for dir := range upwards(path.Dir(file)) {
+			if root := path.Join(dir, ending[1:]); r.isNamespace(root) {
+				r.roots = append(r.roots, root)
+				maps.DeleteFunc(r.packages, func(_, folder string) bool { return folder == "" })
+				break
+			}
+		}
+	}
 }
 
 func (r *pythonResolver) regular(base string) string {

@@ -4,7 +4,20 @@ import "testing"
 
 var undecided = []sameProgram{
 	{
-		name: "branches keep what they agree on", want: "c? none; b {A=1 B=? Same=s Only...}",
+		name: "attributes that a class makes up", want: "b ?",
+		py: "class Any:\n    def __getattr__(self, name): return {'A': '1'}\naws.s3.Bucket('b', tags=getattr(Any(), 'tags', {}))",
+	},
+	{
+		name: "a method that is called through its class", want: "b {...}",
+		py: "tags = {}\ndict.update(tags, A='1')\naws.s3.Bucket('b', tags=tags)",
+	},
+	{
+		name: "a hook that sets the provider in place", want: "b ?",
+		ts: `pulumi.runtime.registerStackTransformation(args => { args.opts.provider = new aws.Provider("p"); }); new aws.s3.Bucket("b");`,
+		py: "def choose(args): args.opts.provider = aws.Provider('p')\npulumi.runtime.register_stack_transformation(choose)\naws.s3.Bucket('b')",
+	},
+	{
+		name: "branches keep what they agree on", want: "c none; b {A=1 B=? Same=s Only...}",
 		ts: `const tags = { A: "1", B: "2" };
 if (env) { tags.B = "3"; tags.Same = "s"; tags.Only = "o"; new aws.s3.Bucket("c"); } else { tags.Same = "s"; }
 new aws.s3.Bucket("b", { tags });`,
@@ -19,7 +32,7 @@ if env != "" { tags["B"], tags["Same"], tags["Only"] = "3", "s", "o"; s3.NewBuck
 s3.NewBucket(ctx, "b", &s3.BucketArgs{Tags: pulumi.ToStringMap(tags)})`,
 	},
 	{
-		name: "an early return puts the rest in doubt", want: "c? none; b {A=1 B...}",
+		name: "an early return puts the rest in doubt", want: "c none; b {A=1 B...}",
 		ts: `const tags = { A: "1" };
 function more() { for (const x of [1]) { if (env) { return; } } tags.B = "2"; new aws.s3.Bucket("c"); }
 more(); new aws.s3.Bucket("b", { tags });`,
@@ -65,7 +78,7 @@ _ = lib.Enrich(tags); fmt.Println(logged)
 s3.NewBucket(ctx, "b", &s3.BucketArgs{Tags: pulumi.ToStringMap(tags)}); s3.NewBucket(ctx, "c", &s3.BucketArgs{Tags: pulumi.ToStringMap(logged)})`,
 	},
 	{
-		name: "a loop of unknown length", want: "n-?* {N=? Team=x}; b {zone/...}",
+		name: "a loop of unknown length", want: "n-? {N=? Team=x}; b {zone/...}",
 		ts: `let n = 0; const zones = {};
 for (const zone of env.split(",")) { new aws.s3.Bucket("n-" + zone, { tags: { Team: "x", N: "" + n++ } }); zones["zone/" + zone] = "y"; }
 new aws.s3.Bucket("b", { tags: zones });`,

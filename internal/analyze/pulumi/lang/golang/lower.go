@@ -55,7 +55,7 @@ func Lower(path, text string) *ir.File {
 	file := &ir.File{Path: path, Text: text, Language: ir.Go, Package: parsed.Name.Name}
 	for _, spec := range parsed.Imports {
 		imported := importOf(spec)
-		module := &ir.Import{Specifier: imported.Specifier, ForEffect: imported.Name == "_", At: l.at(spec)}
+		module := &ir.Import{Specifier: imported.Specifier, ForEffect: imported.Name == "_", ByOwnName: spec.Name == nil, At: l.at(spec)}
 		file.Imports = append(file.Imports, imported.Specifier)
 		if imported.Name == "." {
 			file.Header = append(file.Header, &ir.ImportAll{From: module})
@@ -87,7 +87,9 @@ func importOf(spec *ast.ImportSpec) ir.Imported {
 	if !strings.Contains(specifier, "/go/kubernetes/") {
 		name = majorVersion.ReplaceAllString(specifier, "")
 	}
-	return ir.Imported{Specifier: specifier, Name: name[strings.LastIndex(name, "/")+1:]}
+	// The package's name is taken to be the last word of its path, as in go-tags or tags-go.
+	name = strings.TrimSuffix(name, "-go")
+	return ir.Imported{Specifier: specifier, Name: name[strings.LastIndexAny(name, "/-")+1:]}
 }
 
 func lazy(assign *ir.Assign) ir.Node {

@@ -163,8 +163,12 @@ func (l *lowerer) stringParts(n *syntax.Node) []ir.Node {
 
 func (l *lowerer) call(n *syntax.Node) ir.Node {
 	function, arguments := n.Field("function"), n.Field("arguments")
-	if (function.Kind() == "import" || function.Text() == "require") && arguments.First().Kind() == "string" {
-		return l.load(arguments.First())
+	if function.Kind() == "import" || function.Text() == "require" {
+		if arguments.First().Kind() == "string" {
+			return l.load(arguments.First())
+		}
+		// A module whose name is worked out is code from outside, which may register a hook.
+		return &ir.Call{Callee: &ir.Import{Specifier: n.Text(), At: n.At()}, Arguments: l.arguments(arguments), At: n.At()}
 	}
 	call := &ir.Call{Callee: l.expression(function), At: n.At()}
 	if arguments.Kind() == "template_string" {

@@ -72,7 +72,7 @@ func (l *lowerer) class(n *syntax.Node) ir.Node {
 				initialisers = append(initialisers, field)
 			}
 		case "class_static_block":
-			class.Body = append(class.Body, member.Opaque())
+			class.Body = append(class.Body, scoped(ir.Declare(ir.Receiver, &ir.Name{Name: class.Name}), l.statement(member.Field("body"))))
 		}
 	}
 	class.Body = append(class.Body, ir.Declare(ir.Constructor, l.constructor(constructor, initialisers)))

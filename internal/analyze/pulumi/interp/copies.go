@@ -1,0 +1,56 @@
+package interp
+
+import "github.com/tagtrace/tagtrace/internal/analyze/model"
+
+// copyData copies maps and lists to some depth. Objects keep their identity.
+func (in *interpreter) copyData(v value, depth int) value {
+	return in.copyWith(v, depth, func(c *collection) (kind, bool) { return c.kind, c.kind != recordKind })
+}
+
+// deepCopy copies objects too, except for components.
+func (in *interpreter) deepCopy(v value, depth int) value {
+	return in.copyWith(v, depth, func(c *collection) (kind, bool) { return c.kind, c.resource.Kind != model.Object })
+}
+
+// dump turns objects into maps.
+func (in *interpreter) dump(v value) value {
+	return in.copyWith(v, maxValueDepth, func(c *collection) (kind, bool) {
+		if c.kind == recordKind {
+			return mapKind, c.class != nil && c.resource.Kind != model.Object
+		}
+		return c.kind, true
+	})
+}
+
+func (in *interpreter) copyWith(v value, depth int, as func(*collection) (kind, bool)) value {
+	if is[*choice](v) {
+		options := v.options()
+		for i, option := range options {
+			options[i] = in.copyWith(option, depth, as)
+		}
+		return eitherOf(options)
+	}
+	original, ok := v.collection()
+	if !ok || depth == 0 || !in.spend(1+len(original.entries)) {
+		return v
+	}
+	k, copies := as(original)
+	if !copies {
+		return v
+	}
+	copied := in.newCollection(k)
+	if copied.state = original.clone(); k == original.kind {
+		copied.class, copied.typeName = original.class, original.typeName
+	}
+	for i, e := range copied.entries {
+		copied.entries[i].value = in.copyWith(e.value, depth-1, as)
+	}
+	v.thing = copied
+	return v
+}
+
+func (in *interpreter) replaced(original value, depth int, changes state) value {
+	copied := in.deepCopy(original, depth)
+	in.change(copied, func(c *collection) { in.update(c, changes) })
+	return copied
+}
