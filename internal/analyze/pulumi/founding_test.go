@@ -124,7 +124,7 @@ eks.ManagedNodeGroup(
 			want(t, check(t, replacing(t, test.files, "2.5.0", "2.7.0")), "warning input-ignored Team")
 			for _, good := range []string{"2.4.0", "2.7.1"} {
 				// The template now reaches the nodes, and says nothing of their volumes.
-				want(t, check(t, replacing(t, test.files, "2.5.0", good)), "notice tag-not-propagated Team")
+				want(t, check(t, replacing(t, test.files, "2.5.0", good)), "notice tag-not-propagated Team +fix")
 			}
 		})
 	}
