@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules"
 )
@@ -150,6 +151,48 @@ func TestABucketTakesFewCharacters(t *testing.T) {
 	runTwins(t, []twins{{
 		name:   "brackets in a description",
 		source: nested("aws_s3_bucket", "tags", "{ Purpose = @@ }"),
-		bad:    `"Backups (weekly)"`, good: []string{`"Backups - weekly"`}, want: "error invalid-tag Purpose", says: "S3", at: "Purpose",
+		bad:    `"Backups (weekly)"`, good: []string{`"Backups - weekly"`, `"{{ cookiecutter.purpose }}"`, `"#{purpose}#"`}, want: "error invalid-tag Purpose", says: "S3", at: "Purpose",
 	}})
+}
+
+func TestTagsLeftToAzurePolicyAreNotMissing(t *testing.T) {
+	const ignoring = "lifecycle {\n  ignore_changes = [tags]\n}"
+	for body, want := range map[string]int{ignoring: 0, "": 1, "tags = { Team = \"maps\" }\n" + ignoring: 1} {
+		report := checkLaunches(t, analyzetest.Tree{
+			"main.tf":   "provider \"azurerm\" {}\nresource \"azurerm_public_ip\" \"it\" {\n" + body + "\n}\n",
+			policy.Path: "required:\n  - key: Owner\n",
+		}, false)
+		if len(report.Findings) != want {
+			t.Errorf("with %q: want %d findings, got\n%s", body, want, printLaunchFindings(report.Findings))
+		}
+	}
+}
+
+func TestTheDefaultsOfAnExampleAreOnlyANotice(t *testing.T) {
+	source := awsDefaults("5.80.0", `{ Example = "basic" }`) + `resource "aws_ecs_service" "it" {}`
+	for file, want := range map[string]model.Severity{"examples/basic/main.tf": model.Notice, "stacks/basic/main.tf": model.Warning} {
+		if findings := checkLaunches(t, analyzetest.Tree{file: source}, false).Findings; len(findings) != 1 || findings[0].Severity != want {
+			t.Errorf("%s: want one %s, got\n%s", file, want, printLaunchFindings(findings))
+		}
+	}
+}
+
+func TestAClustersNameThatLosesOnNodesIsOnlyANotice(t *testing.T) {
+	nodes := twins{
+		source: "module \"eks\" {\nsource = \"./eks\"\ntags = { Name = @@ }\n}",
+		others: analyzetest.Tree{"eks/main.tf": `variable "tags" {}
+resource "aws_eks_cluster" "it" { name = "shop" }
+resource "aws_launch_template" "it" {
+tag_specifications {
+resource_type = "instance"
+tags = merge(var.tags, { Name = "workers" })
+}
+}`},
+		rules: []string{rules.TagOverridden},
+	}
+	for name, want := range map[string]model.Severity{`"shop"`: model.Notice, `"shop-node"`: model.Warning} {
+		if findings := nodes.findings(t, nodes.tree(name)); len(findings) != 1 || findings[0].Severity != want {
+			t.Errorf("%s: want one %s, got\n%s", name, want, printLaunchFindings(findings))
+		}
+	}
 }

@@ -50,6 +50,9 @@ func IsSingleTag(resourceType string) bool {
 
 // KeysIgnoreCase reports whether the cloud takes keys that differ only in case as one, for a resource type.
 // Source: Azure Resource Manager's page on tagging resources.
-func KeysIgnoreCase(resourceType string) bool {
+func KeysIgnoreCase(resourceType string) bool { return IsAzure(resourceType) }
+
+// IsAzure reports whether a resource type is one of Azure's providers'.
+func IsAzure(resourceType string) bool {
 	return strings.HasPrefix(resourceType, "azurerm_") || strings.HasPrefix(resourceType, "azure-native:")
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -55,6 +56,9 @@ func refuse(limit *cloud.Limit, key, value string) *refusal {
 	return nil
 }
 
+// placeholder is what a project template or a pipeline replaces before Terraform runs, such as {{name}} or #{name}#.
+var placeholder = regexp.MustCompile(`\{\{[^{}]+\}\}|#\{[^{}]+\}#`)
+
 // invalidText finds the keys and values of tags and labels that will be refused.
 func invalidText(landing *flow.Landing, _ policy.Policy) []Fault {
 	var faults []Fault
@@ -63,7 +67,7 @@ func invalidText(landing *flow.Landing, _ policy.Policy) []Fault {
 		for _, tag := range in.Entries {
 			value := tag.Value.Outline()
 			refused := judged.of(in, tag.Key, value)
-			if refused == nil {
+			if refused == nil || placeholder.MatchString(tag.Key+value) {
 				continue
 			}
 			rule, severity := InvalidTag, model.Error

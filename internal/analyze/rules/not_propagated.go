@@ -88,7 +88,7 @@ func gaps(landing *flow.Landing, launch *flow.Launch, tag flow.Declared, asked p
 			if route != nil && route.Untaggable || tag.NodeLabel && !standsInForCloudTag(landing, tag) {
 				continue
 			}
-			if cloud.IsStorage(thing) {
+			if cloud.IsStorage(thing) || tag.By == nil && isExample(landing.Root) {
 				severity = model.Notice
 			}
 		}
@@ -116,6 +116,9 @@ func gaps(landing *flow.Landing, launch *flow.Launch, tag flow.Declared, asked p
 	}
 	return faults
 }
+
+// isExample reports whether a root only shows how to call a module, so that its default tags are not for any bill.
+func isExample(root string) bool { return strings.Contains("/"+root+"/", "/examples/") }
 
 var launcherNouns = map[string]string{
 	cloud.NodeGroup: "node group", cloud.ScalingGroup: "Auto Scaling group", cloud.LaunchTemplate: "launch template",

@@ -15,7 +15,7 @@ func valueNotAllowed(landing *flow.Landing, asked policy.Policy) []Fault {
 	for _, bearer := range bearers(landing, asked) {
 		for i, demand := range bearer.demands {
 			standing, tag := bearer.standing(demand)
-			if standing != forbidden {
+			if standing != forbidden || placeholder.MatchString(tag.Value.Text) {
 				continue
 			}
 			fault, writer := bearer.breach(TagValueNotAllowed, &bearer.demands[i]), bearer.writerOf(tag)

@@ -101,7 +101,7 @@ func filesAbove(root string, shared []string, required func(string) []string) []
 	return above
 }
 
-// environmentVariables are those by which a pipeline tells Terragrunt where it is deploying.
+// environmentVariables are those by which a pipeline says where it is deploying.
 var environmentVariables = []string{"ENV", "ENVIRONMENT", "STAGE"}
 
 // inferForUnit takes a unit's environment from the folder that it is under, if a variable file beside that folder is named for it too.
@@ -165,6 +165,8 @@ func nameSharedFiles(root string, shared []string, needed func(string) bool) map
 	files := map[string][]string{}
 	for _, file := range shared {
 		switch dir := path.Dir(file); {
+		case stem(file) == path.Base(root) && dir == path.Dir(root) && !isEnvironmentName(path.Base(dir)):
+			files[""] = append(commonIn(dir), file)
 		case stem(file) == path.Base(root):
 			files[path.Base(dir)] = append(commonIn(dir), file)
 		case path.Base(dir) == path.Base(root) && !isCommon(file) && isEnvironmentName(stem(file)):
@@ -174,9 +176,8 @@ func nameSharedFiles(root string, shared []string, needed func(string) bool) map
 	if len(files) > 0 {
 		return files
 	}
-	for _, file := range shared {
+	for _, file := range nearest(root, slices.DeleteFunc(slices.Clone(shared), func(file string) bool { return !needed(file) })) {
 		switch folder := path.Base(path.Dir(file)); {
-		case !needed(file):
 		case isCommon(file) && isEnvironmentName(folder):
 			files[folder] = []string{file}
 		case isEnvironmentName(stem(file)) && !isEnvironmentName(path.Base(root)) && !isEnvironmentName(folder):
@@ -184,4 +185,35 @@ func nameSharedFiles(root string, shared []string, needed func(string) bool) map
 		}
 	}
 	return files
+}
+
+// nearest keeps the files that are under the closest folder above a root to have any.
+func nearest(root string, files []string) []string {
+	for dir := path.Dir(root); dir != "."; dir = path.Dir(dir) {
+		if under := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.HasPrefix(file, dir+"/") }); len(under) > 0 {
+			return under
+		}
+	}
+	return files
+}
+
+// pipedVariables lists the variables that would name a root's environment, if it has several and the files of none set
+// them. The pipeline must then be giving them, and their defaults mean nothing.
+func (f *environmentFinder) pipedVariables(root string) []string {
+	environments := f.all(root)
+	if len(environments) < 2 {
+		return nil
+	}
+	var names []string
+	for _, name := range environmentVariables {
+		names = append(names, strings.ToLower(name))
+	}
+	for _, environment := range environments {
+		for _, file := range environment.varFiles {
+			if parsed := f.reader.Parsed(file); parsed != nil && parsed.Body != nil {
+				names = slices.DeleteFunc(names, func(name string) bool { return parsed.Body.Attributes[name] != nil })
+			}
+		}
+	}
+	return names
 }

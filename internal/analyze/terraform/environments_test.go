@@ -31,6 +31,10 @@ func TestEnvironments(t *testing.T) {
 			files: tree{"app/envs/blue.tfvars": `stage = "b"`},
 			want:  []string{"app@blue aws_sqs_queue.q: Space=? Stage=b Team=nobody"},
 		},
+		"files that leave the stage to the pipeline": {
+			files: tree{"app/prod.tfvars": `team = "p"`, "app/dev.tfvars": `team = "d"`},
+			want:  []string{"app@dev aws_sqs_queue.q: Space=? Stage=? Team=d", "app@prod aws_sqs_queue.q: Space=? Stage=? Team=p"},
+		},
 		"a folder for each": {
 			files: tree{"app/envs/prod/terraform.tfvars": `stage = "p"`, "app/envs/prod/tags.tfvars": `team = "t"`},
 			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=p Team=t"},
@@ -117,6 +121,14 @@ func TestFilesThatGiveRequiredVariables(t *testing.T) {
 			tree{"tests/network/test-plan.tfvars": "stage = \"t\"\nteam = \"t\""},
 			[]string{"shop/app aws_sqs_queue.q: Stage=? Team=nobody"},
 		},
+		"the nearer of two folders of environments": {
+			tree{"shop/tfvars/prod.tfvars": `stage = "s"`, "bank/tfvars/dev.tfvars": `stage = "b"`},
+			[]string{"shop/app@prod aws_sqs_queue.q: Stage=s Team=nobody"},
+		},
+		"a file beside the root with its name": {
+			tree{"shop/app.tfvars": `stage = "s"`},
+			[]string{"shop/app aws_sqs_queue.q: Stage=s Team=nobody"},
+		},
 		"two files above that disagree": {
 			tree{"shop/east.tfvars": `stage = "e"`, "shop/west.tfvars": `stage = "w"`},
 			[]string{"shop/app aws_sqs_queue.q: Stage=? Team=nobody"},
@@ -177,4 +189,9 @@ func TestAModuleWithOnlyHelperProvidersInheritsItsCloud(t *testing.T) {
 	} {
 		expectSurvey(t, open(tree{"main.tf": around + queue("{ A = 1 }")}, terraform.Options{}), ". aws_sqs_queue.q: "+want)
 	}
+}
+
+func TestAnAtmosComponentGetsItsInputsFromStacks(t *testing.T) {
+	expectSurvey(t, open(tree{"components/terraform/app/main.tf": stagedRoot}, terraform.Options{}),
+		"components/terraform/app aws_sqs_queue.q: Space=? Stage=? Team=?")
 }

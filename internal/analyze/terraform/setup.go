@@ -3,6 +3,7 @@ package terraform
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -36,11 +37,15 @@ func (r *Reader) setUp(root string, environment environment) setup {
 	}
 	module := r.module(root)
 	reusable := looksReusable(module) && environment.name == ""
+	seesAll := !reusable && !r.wrapped && !isAtmosComponent(root)
 	return setup{
 		module: module, dirs: []string{root}, injected: model.NullValue, reusable: reusable,
-		seesInputs: !reusable && !r.wrapped, seesProviders: !reusable && module.DeclaresProvider() && !r.wrapped,
+		seesInputs: seesAll, seesProviders: seesAll && module.DeclaresProvider(),
 	}
 }
+
+// isAtmosComponent goes by the layout that Atmos sets. Its stacks give a component variables, and may override its providers.
+func isAtmosComponent(root string) bool { return strings.Contains("/"+root, "/components/terraform/") }
 
 func looksReusable(module *config.Module) bool {
 	return module != nil && !module.HasBackend && (!module.DeclaresProvider() || leavesCloudToCaller(module))

@@ -44,6 +44,9 @@ func (e *evaluation) loadVariables() (given givenVariables, ok bool) {
 				given.contested[name] = true
 			}
 		}
+		for _, name := range reader.environments.pipedVariables(e.deployment.Root) {
+			given.contested[name] = true
+		}
 	}
 	automatic := slices.Concat(e.ownFiles(isDefaultVarFile), e.ownFiles(isAutoVarFile))
 	var requested []*config.File
