@@ -41,14 +41,14 @@ func (c *checkout) nearestInRepository(name string) (string, bool) {
 	return filepath.Join(folder, name), found && (!inRepository || len(folder) >= len(repository))
 }
 
-// misnamedPolicy points out a policy with YAML's other ending, which would otherwise ask nothing and pass for clean.
+// misnamedPolicy passes over one that was given with --policy.
 func (c *checkout) misnamedPolicy() []model.Skip {
-	misnamed, found := c.nearestInRepository(strings.TrimSuffix(policy.Path, ".yml") + ".yaml")
+	misnamed, found := c.nearestInRepository(policy.MisnamedPath)
 	treePath := relative(c.top, misnamed)
 	if _, isNamed := c.named[treePath]; !found || isNamed {
 		return nil
 	}
-	return []model.Skip{{At: model.Range{File: treePath}, Reason: model.Say("is not read; a policy must be named %s", model.Quote(path.Base(policy.Path)))}}
+	return []model.Skip{policy.Misnamed(treePath)}
 }
 
 // tagPolicy leaves the checkout only for a policy that the user chose from outside it.

@@ -111,3 +111,11 @@ func TestBreachSharesTheThreadOfItsCause(t *testing.T) {
 	w.wantText(w.summary().Body, "1 error and 1 warning", "`CostCenter` will be missing from the tasks of `aws_ecs_service.web`")
 	w.wantConclusion(w.applySuggestion(w.thread()), "success")
 }
+
+func TestMisnamedPolicyIsPointedOut(t *testing.T) {
+	base := files{"main.tf": provider}
+	w := newWorld(t, base)
+	check := w.open(base.With(files{".github/tagtrace.yaml": "required: [{key: Owner}]\n"}))
+	w.wantSilence(check)
+	w.wantText(check.Summary, "a policy must be named `tagtrace.yml`")
+}

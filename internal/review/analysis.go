@@ -7,6 +7,7 @@ import (
 
 	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 	"github.com/tagtrace/tagtrace/internal/github"
 	"github.com/tagtrace/tagtrace/internal/metrics"
 	"github.com/tagtrace/tagtrace/internal/sandbox"
@@ -54,6 +55,9 @@ func (j job) survey(ctx context.Context, found *analysis) (err error) {
 		return err
 	}
 	found.report.Skipped = found.commits.unreadSubmodules(found.touchesInfrastructure)
+	if found.commits.head.Has(policy.MisnamedPath) {
+		found.report.Skipped = append(found.report.Skipped, policy.Misnamed(policy.MisnamedPath))
+	}
 	found.plans, err = j.findPlans(ctx)
 	return err
 }
@@ -166,11 +170,6 @@ func fixedSources(ctx context.Context, head *github.Tree, findings []model.Findi
 		sources[file.Path] = file.Data
 	}
 	return sources, err
-}
-
-// incomplete reports whether input was broken or past a limit, after which the absence of a finding proves nothing.
-func (a *analysis) incomplete() bool {
-	return slices.ContainsFunc(a.report.Skipped, func(skip model.Skip) bool { return skip.Failed })
 }
 
 func (a *analysis) hasPlan(status model.PlanStatus) bool {

@@ -64,7 +64,7 @@ func (e exchange) fixHead(ctx context.Context, argument string) (outcome, error)
 		return e.deliver(ctx, found.commits.head, report, len(left))
 	case len(chosen) > 0:
 		return saying("Nothing was changed, because no fix could be proven for %s. The review says what to do instead.", model.Count(len(chosen), "finding")), nil
-	case found.incomplete():
+	case found.report.Incomplete():
 		return saying("Nothing was changed: no finding matched, but not everything could be checked."), nil
 	}
 	return saying("There is nothing to fix."), nil

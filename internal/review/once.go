@@ -57,7 +57,7 @@ func (s Standalone) Review(ctx context.Context, once Once) (outcome Outcome, err
 	} else {
 		outcome, err = j.publishOnce(ctx, found)
 	}
-	outcome.Commit, outcome.Incomplete = j.pull.HeadSHA, found.incomplete() || found.hasPlan(model.PlanErrored)
+	outcome.Commit, outcome.Incomplete = j.pull.HeadSHA, found.report.Incomplete() || found.hasPlan(model.PlanErrored)
 	outcome.Faults = outcome.Conclusion == github.Failure || found.report.HasFaults()
 	return outcome, err
 }

@@ -15,7 +15,7 @@ func (a *analysis) summary(commit string, threads threadState) markdown.Summary 
 		Existing:   a.report.Existing,
 		Roots:      a.report.Roots,
 		Offers:     a.placer.offers,
-		Incomplete: a.incomplete() || a.hasPlan(model.PlanErrored),
+		Incomplete: a.report.Incomplete() || a.hasPlan(model.PlanErrored),
 	}
 	if a.listsAll {
 		summary.Standing = a.report.Standing

@@ -115,7 +115,7 @@ func (a *analysis) newComments(state threadState, room int) (comments []github.I
 func (a *analysis) provesFixed(thread *thread) bool {
 	planRead := a.hasPlan(model.PlanUsed) && !a.hasPlan(model.PlanErrored)
 	inModule := strings.HasPrefix(thread.marker.Block, "module.") || model.IsRemote(thread.marker.File)
-	return !a.incomplete() && (planRead || !thread.marker.NeedsPlan) && (!inModule || !a.moduleOutage)
+	return !a.report.Incomplete() && (planRead || !thread.marker.NeedsPlan) && (!inModule || !a.moduleOutage)
 }
 
 // refresh reopens a thread only if the app closed it. It does so before the edit removes the marker that says so.

@@ -75,13 +75,23 @@ func (b bearer) nearMiss(wanted string) model.Entry {
 	near := slices.DeleteFunc(b.tags.Entries(), func(tag model.Entry) bool {
 		written := policy.Essence(tag.Key)
 		// CostCenter2 is another key, not a slip.
-		isSlip := len(goal) >= shortestWithTypo && digitsOf(written) == digitsOf(goal) && levenshtein.Distance(written, goal, nil) == 1
+		isSlip := len(goal) >= shortestWithTypo && digitsOf(written) == digitsOf(goal) && isOneSlip(written, goal)
 		return written != goal && !isSlip || slices.ContainsFunc(b.demands, func(d policy.Demand) bool { return d.IsSpelt(tag.Key) })
 	})
 	if len(near) != 1 {
 		return model.Entry{}
 	}
 	return near[0]
+}
+
+// isOneSlip reports whether one letter is wrong, missing or extra, or two neighbours are swapped, as in CostCentre.
+func isOneSlip(written, goal string) bool {
+	for i := 0; len(written) == len(goal) && i+1 < len(goal); i++ {
+		if written[i] != goal[i] && written[i] == goal[i+1] && written[i+1] == goal[i] {
+			return written[:i] == goal[:i] && written[i+2:] == goal[i+2:]
+		}
+	}
+	return levenshtein.Distance(written, goal, nil) == 1
 }
 
 func digitsOf(text string) string {
