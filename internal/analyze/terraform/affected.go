@@ -10,50 +10,24 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 )
 
-// callees lists the folders of the repository that a folder calls or deploys.
-func (r *Reader) callees(dir string) []string {
-	callees := slices.Clone(r.units[dir])
-	if folder := r.folder(dir); folder != nil {
-		callees = slices.DeleteFunc(append(callees, folder.LocalCalls()...), outsideTree)
-	}
-	for i, callee := range callees {
-		callees[i] = r.realFolder(callee)
-	}
-	return callees
-}
-
-// folderClosure lists a root's folder and every folder that it calls, whether or not there is a module in it.
-func (r *Reader) folderClosure(root string) []string {
-	dirs := []string{root}
-	seen := map[string]bool{root: true}
-	for i := 0; i < len(dirs); i++ {
-		for _, callee := range r.callees(dirs[i]) {
-			if !seen[callee] {
-				seen[callee], dirs = true, append(dirs, callee)
-			}
-		}
-	}
-	return dirs
-}
-
 // Affected lists the roots whose result can depend on any of the files.
 func (r *Reader) Affected(files []string) []string {
-	dirs := map[string]bool{}
-	var others []string
+	var dirs, others []string
 	for _, file := range files {
 		switch {
 		case isTerraform(file) && !config.IsVarFile(file):
-			for _, dir := range r.holders(file) {
-				dirs[dir] = true
-			}
+			dirs = append(dirs, r.holders(file)...)
 		case Reads(file):
 			others = append(others, file)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(r.roots), func(root string) bool {
+	affected := r.rootsAbove(dirs)
+	if len(others) == 0 {
+		return affected
+	}
+	return slices.DeleteFunc(slices.Clone(r.Roots()), func(root string) bool {
 		closure := r.folderClosure(root)
-		return !slices.ContainsFunc(closure, func(dir string) bool { return dirs[dir] }) &&
-			!slices.ContainsFunc(others, func(file string) bool { return r.mayRead(root, closure, file) })
+		return !slices.Contains(affected, root) && !slices.ContainsFunc(others, func(file string) bool { return r.mayRead(root, closure, file) })
 	})
 }
 

@@ -28,8 +28,8 @@ type environmentFinder struct {
 	// owned lists the variable files at any depth under each root, short of another module; homeless the rest.
 	owned    map[string][]string
 	homeless []string
-	// rootNames holds the last part of each root's path.
-	rootNames map[string]bool
+	// rootNames gives the last part of each root's path.
+	rootNames func() map[string]bool
 	found     sync.Map
 }
 
@@ -43,10 +43,14 @@ func newEnvironmentFinder(r *Reader, dir string) *environmentFinder {
 			r.load(slices.DeleteFunc(slices.Clone(r.List(path.Join(above, name))), func(file string) bool { return !config.IsVarFile(file) }))
 		}
 	}
-	finder := &environmentFinder{reader: r, atlantis: readAtlantis(&r.store), owned: map[string][]string{}, rootNames: map[string]bool{}}
-	for _, root := range r.roots {
-		finder.rootNames[path.Base(root)] = true
-	}
+	finder := &environmentFinder{reader: r, atlantis: readAtlantis(&r.store), owned: map[string][]string{}}
+	finder.rootNames = sync.OnceValue(func() map[string]bool {
+		names := map[string]bool{}
+		for _, root := range r.Roots() {
+			names[path.Base(root)] = true
+		}
+		return names
+	})
 	for _, file := range slices.Sorted(maps.Keys(r.targets)) {
 		if !config.IsVarFile(file) {
 			continue
@@ -172,8 +176,8 @@ func (f *environmentFinder) mayBeFor(root, file string) bool {
 		return false
 	}
 	names := []string{stem(file), path.Base(path.Dir(file))}
-	inNeutralFolder := !f.rootNames[names[1]] || isEnvironmentName(names[1]) || slices.Contains(sharedVariableFolders, names[1])
-	return slices.Contains(names, path.Base(root)) || !f.rootNames[names[0]] && inNeutralFolder
+	inNeutralFolder := !f.rootNames()[names[1]] || isEnvironmentName(names[1]) || slices.Contains(sharedVariableFolders, names[1])
+	return slices.Contains(names, path.Base(root)) || !f.rootNames()[names[0]] && inNeutralFolder
 }
 
 // mayUse reports whether a change to a variable file, or to Atlantis's settings, concerns a root.

@@ -31,7 +31,7 @@ func (r *Reader) Recognise(file model.File) (model.Target, *model.Refusal) {
 // match finds the root and environment that a plan was made in. Plans name neither, so the candidates are narrowed by
 // what they declare, then by the plan's name, then by the values that they give. What is still in doubt is left empty.
 func (r *Reader) match(source *plan.Plan) model.Target {
-	candidates := slices.Concat(parallel.Map(r.roots, func(root string) (alike []model.Target) {
+	candidates := slices.Concat(parallel.Map(r.Roots(), func(root string) (alike []model.Target) {
 		for _, environment := range r.Environments(root) {
 			if candidate := (model.Target{Root: root, Environment: environment}); r.overlap(candidate, source) >= minOverlap {
 				alike = append(alike, candidate)

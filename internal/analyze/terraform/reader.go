@@ -3,14 +3,12 @@
 package terraform
 
 import (
-	"cmp"
 	"maps"
 	"path"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
-	"github.com/tagtrace/tagtrace/internal/analyze/parallel"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/terragrunt"
@@ -23,7 +21,11 @@ type Reader struct {
 	remote    *remoteModules
 	uses      *usesCache
 	documents *expr.Documents
-	roots     []string
+	// candidates are the folders that may be roots, in order, and roots gives those that are.
+	candidates []string
+	roots      func() []string
+	// mentions lists, for each folder, those that may call it.
+	mentions map[string][]string
 	// units gives, for each Terragrunt unit, the folders of the repository that it may deploy.
 	units map[string][]string
 	// linkedFolders gives the real folder for each module source that goes through a symlink.
@@ -39,16 +41,17 @@ type Reader struct {
 func NewReader(tree model.Tree, dir string, parser *config.Parser, options Options) *Reader {
 	r := &Reader{
 		store: newStore(tree, parser), options: options, remote: newRemoteModules(options.Modules, parser),
-		units: map[string][]string{}, linkedFolders: map[string]string{}, uses: &usesCache{}, documents: &expr.Documents{},
+		units: map[string][]string{}, linkedFolders: map[string]string{}, mentions: map[string][]string{},
+		uses: &usesCache{}, documents: &expr.Documents{},
 	}
 	listed := slices.DeleteFunc(slices.Clone(tree.List(dir)), func(file string) bool { return generated(file) || model.IsRemote(file) })
 	usesTerragrunt := slices.ContainsFunc(listed, func(file string) bool { return path.Base(file) == terragrunt.FileName })
 	r.load(slices.DeleteFunc(listed, func(file string) bool { return !isTerraform(file) && (!usesTerragrunt || path.Ext(file) != ".hcl") }))
 	r.findUnits()
-	candidates := slices.Sorted(maps.Keys(r.modules))
-	candidates = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(candidates, maps.Keys(r.units)))))
-	if len(candidates) > 0 {
-		r.roots = r.chooseRoots(candidates, r.loadCallees(candidates))
+	r.candidates = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(r.modules)), maps.Keys(r.units)))))
+	r.roots = sync.OnceValue(func() []string { return r.chooseRoots(r.candidates) })
+	if len(r.candidates) > 0 {
+		r.loadCallees(r.candidates)
 		r.environments = newEnvironmentFinder(r, dir)
 	}
 	return r
@@ -85,88 +88,12 @@ func (r *Reader) findUnits() {
 	}
 }
 
-// loadCallees loads whatever the folders call, a level at a time, and gives the callers of each folder.
-func (r *Reader) loadCallees(dirs []string) map[string][]string {
-	callers := map[string][]string{}
-	for len(dirs) > 0 {
-		parallel.Map(dirs, r.callees) // Parses side by side what the loops below would parse in turn.
-		r.followLinks(dirs)
-		var files, next []string
-		for _, caller := range dirs {
-			for _, callee := range r.callees(caller) {
-				if callers[callee] == nil && r.folder(callee) == nil {
-					files, next = append(files, r.sourcesIn(callee)...), append(next, callee)
-				}
-				callers[callee] = append(callers[callee], caller)
-			}
-		}
-		r.load(files)
-		dirs = next
-	}
-	return callers
-}
-
-// followLinks asks where the sources lead that name no loaded module, in case they go through a symlink.
-func (r *Reader) followLinks(callers []string) {
-	var unseen []string
-	for _, caller := range callers {
-		unseen = append(unseen, slices.DeleteFunc(r.callees(caller), func(callee string) bool { return r.folder(callee) != nil || callee == "." })...)
-	}
-	if len(unseen) == 0 {
-		return
-	}
-	for _, folder := range r.tree.Read(slices.Compact(slices.Sorted(slices.Values(unseen)))) {
-		if folder.Target != "" {
-			r.linkedFolders[folder.Path] = folder.Target
-		}
-	}
-}
-
-func (r *Reader) realFolder(dir string) string { return cmp.Or(r.linkedFolders[dir], dir) }
-
-// chooseRoots takes the folders that nothing calls, and one of each ring of folders that only call each other.
-func (r *Reader) chooseRoots(candidates []string, callers map[string][]string) []string {
-	var roots []string
-	reached := map[string]bool{}
-	for _, inRing := range []bool{false, true} {
-		for _, candidate := range candidates {
-			if reached[candidate] || len(callers[candidate]) > 0 != inRing {
-				continue
-			}
-			if !illustratesUsedModule(candidate, callers) {
-				roots = append(roots, candidate)
-			}
-			for _, dir := range r.folderClosure(candidate) {
-				reached[dir] = true
-			}
-		}
-	}
-	slices.Sort(roots)
-	return roots
-}
-
-// illustratesUsedModule reports whether a folder is an example or test of a module that the repository uses for
-// real. Those come along when a module is copied in, and nobody deploys them.
-func illustratesUsedModule(dir string, callers map[string][]string) bool {
-	for ; dir != "."; dir = path.Dir(dir) {
-		module := path.Dir(dir)
-		isOutside := func(caller string) bool { return module != "." && !strings.HasPrefix(caller+"/", module+"/") }
-		if slices.Contains([]string{"example", "examples", "test", "tests"}, path.Base(dir)) && slices.ContainsFunc(callers[module], isOutside) {
-			return true
-		}
-	}
-	return false
-}
-
 // Edited is a reader of the same tree with some of its files rewritten.
 func (r *Reader) Edited(files []model.File) model.Reader {
 	edited := *r
 	edited.store = r.edited(files)
 	return &edited
 }
-
-// Roots lists the folders that are judged in their own right.
-func (r *Reader) Roots() []string { return r.roots }
 
 // Has reports whether there is a module or a Terragrunt unit in a folder.
 func (r *Reader) Has(dir string) bool { return r.folder(dir) != nil || r.isUnit(dir) }

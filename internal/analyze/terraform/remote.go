@@ -159,7 +159,7 @@ func callKey(callerKey, call string) string {
 
 // FetchAll asks for the remote modules of every root.
 func (r *Reader) FetchAll() {
-	for _, root := range r.roots {
+	for _, root := range r.Roots() {
 		for _, environment := range r.environments.of(root) {
 			if setup := r.setUp(root, environment); setup.module != nil {
 				r.closure(root, setup.module)

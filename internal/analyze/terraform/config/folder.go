@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -18,6 +19,8 @@ type Folder struct {
 	Module func() *Module
 	// LocalCalls lists the folders that the module calls by a local path. They may lie outside the tree.
 	LocalCalls func() []string
+	// LocalPaths lists what every string that looks like a local path would lead to, LocalCalls among them. It parses nothing.
+	LocalPaths func() []string
 	// MakesAnything reports whether the module has a resource or calls a module.
 	MakesAnything func() bool
 }
@@ -31,14 +34,18 @@ func (p *Parser) Folder(dir string, sources []model.File) *Folder {
 		Sources:       sources,
 		Module:        sync.OnceValue(func() *Module { return NewModule(dir, p.ParseAll(sources)) }),
 		LocalCalls:    sync.OnceValue(func() []string { return p.localCalls(dir, sources) }),
+		LocalPaths:    sync.OnceValue(func() []string { return localPaths(dir, sources) }),
 		MakesAnything: sync.OnceValue(func() bool { return slices.ContainsFunc(sources, p.makesAnything) }),
 	}
 }
 
+// dottedString matches a string that starts with a dot, as a local path does, up to its closing quote.
+var dottedString = regexp.MustCompile(`"\.[^"\n]*`)
+
 func (p *Parser) localCalls(dir string, sources []model.File) []string {
-	// A local path is a string that starts with a dot, and an override file may put another source in its place.
+	// An override file may put a remote source in place of a local one.
 	callers := slices.DeleteFunc(slices.Clone(sources), func(file model.File) bool {
-		return !mentions(file, "module") || !mentions(file, `".`) && !isOverride(file.Path)
+		return !mentions(file, "module") || !dottedString.Match(file.Data) && !isOverride(file.Path)
 	})
 	module := NewModule(dir, p.ParseAll(callers))
 	var dirs []string
@@ -48,6 +55,18 @@ func (p *Parser) localCalls(dir string, sources []model.File) []string {
 		}
 	}
 	return dirs
+}
+
+func localPaths(dir string, sources []model.File) []string {
+	var paths []string
+	for _, file := range sources {
+		for _, literal := range dottedString.FindAll(file.Data, -1) {
+			if leadsTo, isLocal := localSource(dir, string(literal[1:])); isLocal {
+				paths = append(paths, leadsTo)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths)))
 }
 
 func (p *Parser) makesAnything(file model.File) bool {

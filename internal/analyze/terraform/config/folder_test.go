@@ -18,6 +18,7 @@ func TestLocalCallsParseOnlyWhatMayHoldOne(t *testing.T) {
 			map[string]string{"main.tf": call, "s3.tf": bucket, "vpc.tf": `module "vpc" { source = "acme/vpc/aws" }`},
 			[]string{"net"}, []string{"app/main.tf"},
 		},
+		"Windows":       {map[string]string{"main.tf": `module "net" { source = "..\\net" }`}, []string{"net"}, []string{"app/main.tf"}},
 		"JSON":          {map[string]string{"main.tf.json": `{"module": {"net": {"source": "./net"}}}`}, []string{"app/net"}, []string{"app/main.tf.json"}},
 		"commented out": {map[string]string{"main.tf": "# " + call}, nil, []string{"app/main.tf"}},
 		"overridden by a remote source": {
@@ -36,7 +37,12 @@ func TestLocalCallsParseOnlyWhatMayHoldOne(t *testing.T) {
 				sources = append(sources, model.File{Path: "app/" + file, Data: []byte(test.files[file])})
 			}
 			parser := NewParser()
-			calls := parser.Folder("app", sources).LocalCalls()
+			folder := parser.Folder("app", sources)
+			paths := folder.LocalPaths()
+			if len(parser.versions) > 0 || slices.ContainsFunc(test.calls, func(call string) bool { return !slices.Contains(paths, call) }) {
+				t.Errorf("saw the paths %v by parsing %d files; want %v among them by parsing none", paths, len(parser.versions), test.calls)
+			}
+			calls := folder.LocalCalls()
 			if parsed := slices.Sorted(maps.Keys(parser.versions)); !slices.Equal(calls, test.calls) || !slices.Equal(parsed, test.parsed) {
 				t.Errorf("found %v by parsing %v; want %v by parsing %v", calls, parsed, test.calls, test.parsed)
 			}

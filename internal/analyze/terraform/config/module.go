@@ -184,8 +184,10 @@ func (m *Module) DeclaresProvider() bool {
 }
 
 // LocalSource is the folder that a call's source names, if it is a local path. The folder may lie outside the tree.
-func (m *Module) LocalSource(source string) (string, bool) {
+func (m *Module) LocalSource(source string) (string, bool) { return localSource(m.Dir, source) }
+
+func localSource(dir, source string) (string, bool) {
 	source = strings.ReplaceAll(source, `\`, "/")
 	isLocal := source == "." || source == ".." || strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
-	return path.Join(m.Dir, source), isLocal
+	return path.Join(dir, source), isLocal
 }

@@ -1,0 +1,55 @@
+package terraform
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Roots lists the folders that are judged in their own right.
+func (r *Reader) Roots() []string { return r.roots() }
+
+// rootsAbove lists the roots that are one of the folders or call one, directly or not. It parses no other root.
+func (r *Reader) rootsAbove(dirs []string) []string {
+	above := slices.DeleteFunc(walk(dirs, r.callers), func(dir string) bool {
+		_, isCandidate := slices.BinarySearch(r.candidates, dir)
+		return !isCandidate
+	})
+	return r.chooseRoots(slices.Sorted(slices.Values(above)))
+}
+
+// chooseRoots takes the folders that nothing calls, and one of each ring of folders that only call each other. The
+// candidates must be in order, and include every candidate that calls one of them.
+func (r *Reader) chooseRoots(candidates []string) []string {
+	r.parseCalls(candidates)
+	var roots []string
+	reached := map[string]bool{}
+	for _, inRing := range []bool{false, true} {
+		for _, candidate := range candidates {
+			if reached[candidate] || len(r.callers(candidate)) > 0 != inRing {
+				continue
+			}
+			if !r.illustratesUsedModule(candidate) {
+				roots = append(roots, candidate)
+			}
+			for _, dir := range r.folderClosure(candidate) {
+				reached[dir] = true
+			}
+		}
+	}
+	slices.Sort(roots)
+	return roots
+}
+
+// illustratesUsedModule reports whether a folder is an example or test of a module that the repository uses for
+// real. Those come along when a module is copied in, and nobody deploys them.
+func (r *Reader) illustratesUsedModule(dir string) bool {
+	for ; dir != "."; dir = path.Dir(dir) {
+		module := path.Dir(dir)
+		isOutside := func(caller string) bool { return module != "." && !strings.HasPrefix(caller+"/", module+"/") }
+		if slices.Contains([]string{"example", "examples", "test", "tests"}, path.Base(dir)) && slices.ContainsFunc(r.callers(module), isOutside) {
+			return true
+		}
+	}
+	return false
+}
