@@ -3,6 +3,7 @@ package analyze
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
@@ -115,3 +116,16 @@ func (v verdict) work() int {
 
 // before is the verdict that a trial's one for the same target was assessed against.
 func (p *prover) before(on target) verdict { return p.untouched[on] }
+
+// stillMisses reports whether the key of a dropped input is, in the deployment that dropped it, on nothing that the
+// input's call makes.
+func (v verdict) stillMisses(dropped rules.Fault) bool {
+	var within string
+	if call := dropped.Remedy.(model.HonourInput).Call; call != nil {
+		within = call.Address + "."
+	}
+	return v.landing.Root == dropped.Root && v.landing.Environment == dropped.Environment &&
+		!slices.ContainsFunc(v.landing.Maps(), func(tags flow.TagMap) bool {
+			return strings.HasPrefix(tags.Address, within) && tags.Written.Has(dropped.Key) == model.Yes
+		})
+}

@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -58,42 +57,6 @@ func (a *analysis) unskipped(targets []target) []target {
 	return slices.DeleteFunc(targets, func(on target) bool { return on.Root != "" && a.policy.Skips(on.Root) })
 }
 
-// commentIndex reads each file's ignore comments once. It lasts only while the files stay as they are.
-type commentIndex struct {
-	*checkState
-	byFile map[string][]ignore.Comment
-}
-
-func (s *checkState) comments() commentIndex { return commentIndex{s, map[string][]ignore.Comment{}} }
-
-func (c commentIndex) in(file string) []ignore.Comment {
-	comments, exists := c.byFile[file]
-	if !exists && !model.IsRemote(file) {
-		comments = ignore.Read(model.File{Path: file, Data: c.reader.source(file)}, c.Today)
-		c.byFile[file] = comments
-	}
-	return comments
-}
-
-func (c commentIndex) silences(fault rules.Fault) bool {
-	return slices.ContainsFunc(fault.IgnorableAt(), func(at model.Range) bool {
-		return slices.ContainsFunc(c.in(at.File), func(comment ignore.Comment) bool { return comment.Silences(fault.Rule, at) })
-	})
-}
-
-// standing gives faults the severity that the policy sets, and drops in place those that are waived. Fixes are proven against all
-// faults, so that none brings in a fault that is merely not reported.
-func (c commentIndex) standing(faults []rules.Fault) []rules.Fault {
-	left := faults[:0]
-	for _, fault := range faults {
-		if ruling := c.policy.Judge(fault.Charge()); ruling.Reported && (ruling.Locked || !c.silences(fault)) {
-			fault.Severity, fault.Locked = ruling.Severity, ruling.Locked
-			left = append(left, fault)
-		}
-	}
-	return left
-}
-
 // enforce completes a report whose last findings are those of the groups, in order.
 func (s *checkState) enforce(report *Report, groups []rules.Group, head, base model.Tree) {
 	findings := report.Findings[len(report.Findings)-len(groups):]
@@ -142,7 +105,8 @@ func (s *checkState) tallyUnread(report *Report, on target, at model.Range) {
 		if demand.Required == model.No || demand.Supplied == model.Yes {
 			continue
 		}
-		report.Compliance[slices.IndexFunc(report.Compliance, func(c Compliance) bool { return c.Key == demand.Name })].Unread++
+		row := slices.IndexFunc(report.Compliance, func(c Compliance) bool { return c.Key == demand.Name })
+		report.Compliance[row].Unread++
 		ruling := s.policy.Judge(policy.Charge{Rule: finding.Rule, Key: demand.Name, Severity: model.Error, Paths: finding.Roots})
 		if ruling.Reported && s.policy.FailsUnverified(demand.Name) {
 			finding.Keys = append(finding.Keys, demand.Name)
@@ -157,48 +121,4 @@ func (s *checkState) tallyUnread(report *Report, on target, at model.Range) {
 		finding.Sensitive = true
 		report.Findings = append(report.Findings, finding)
 	}
-}
-
-func (s *checkState) listComments(report *Report, head, base model.Tree) {
-	var files []string
-	if s.Change != nil {
-		files = s.Change.Paths
-	} else {
-		files = head.List(s.Dir)
-	}
-	index := s.comments()
-	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return s.policy.Skips(file) || len(index.in(file)) == 0 })
-	before := s.commentsBefore(base, files)
-	for i, file := range files {
-		for _, comment := range index.in(file) {
-			old := slices.IndexFunc(before[i], comment.Same)
-			if old >= 0 {
-				before[i] = slices.Delete(before[i], old, old+1)
-			}
-			if comment.Problem == nil && !slices.ContainsFunc(comment.Rules, func(rule string) bool { return !s.policy.LocksRule(rule) }) {
-				comment.Problem = model.Say("is for %s, which the policy locks", model.QuoteAll(comment.Rules, "and"))
-			}
-			if comment.Problem != nil {
-				report.VoidComments = append(report.VoidComments, comment)
-			} else if old < 0 {
-				report.IgnoreComments = append(report.IgnoreComments, comment)
-			}
-		}
-	}
-}
-
-// commentsBefore gives the comments that each file had at the merge base.
-func (s *checkState) commentsBefore(base model.Tree, files []string) [][]ignore.Comment {
-	before := make([][]ignore.Comment, len(files))
-	if s.Change == nil || len(files) == 0 {
-		return before
-	}
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = cmp.Or(s.Change.Renamed[file], file)
-	}
-	for i, file := range base.Read(names) {
-		before[i] = ignore.Read(file, s.Today)
-	}
-	return before
 }

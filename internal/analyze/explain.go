@@ -18,11 +18,6 @@ func Explain(request Request, tree model.Tree, modules model.Modules) (Explanati
 	}
 	reader := a.open(tree)
 	var explanation Explanation
-	type explained struct {
-		readable  bool
-		resources []ExplainedResource
-		skipped   []model.Skip
-	}
 	roots := a.inQuestion(reader)
 	targets := a.targets(reader, roots, &explanation.Coverage)
 	if a.Environment != "" {
@@ -30,15 +25,7 @@ func Explain(request Request, tree model.Tree, modules model.Modules) (Explanati
 			return Explanation{}, fmt.Errorf("no root has an environment or stack named %q", a.Environment)
 		}
 	}
-	for i, result := range parallel.Map(targets, func(on target) (result explained) {
-		if a.panics(func() {
-			judged := a.judge(reader, on)
-			result = explained{judged.landing != nil, a.explain(judged.landing), judged.skipped}
-		}) {
-			result.skipped = crashedOn(on)
-		}
-		return result
-	}) {
+	for i, result := range parallel.Map(targets, func(on target) explained { return a.explainTarget(reader, on) }) {
 		explanation.cover(targets[i], result.readable, result.skipped)
 		explanation.Resources = append(explanation.Resources, result.resources...)
 	}
@@ -46,10 +33,28 @@ func Explain(request Request, tree model.Tree, modules model.Modules) (Explanati
 	return explanation, nil
 }
 
-func (a *analysis) explain(landing *flow.Landing) []ExplainedResource {
-	if landing == nil {
-		return nil
+// explained is what is kept of one target.
+type explained struct {
+	readable  bool
+	resources []ExplainedResource
+	skipped   []model.Skip
+}
+
+func (a *analysis) explainTarget(reader readers, on target) (result explained) {
+	if a.panics(func() {
+		deployment, readable := reader[on.reader].Read(on.Target)
+		if readable {
+			result.resources = a.explain(flow.Trace(deployment))
+		}
+		result.readable, result.skipped = readable, deployment.Skipped
+	}) {
+		return explained{skipped: crashedOn(on)}
 	}
+	return result
+}
+
+// explain lists the resources that hold tags, and those that only launch things that do.
+func (a *analysis) explain(landing *flow.Landing) []ExplainedResource {
 	var resources []ExplainedResource
 	launches, listed := map[*model.Resource][]*flow.Launch{}, slices.Clone(landing.Tagged)
 	for _, launch := range landing.Launches {
@@ -59,7 +64,7 @@ func (a *analysis) explain(landing *flow.Landing) []ExplainedResource {
 		launches[launch.Launcher] = append(launches[launch.Launcher], launch)
 	}
 	for _, tagged := range listed {
-		if rest, under := strings.CutPrefix(tagged.Address, a.Resource); a.Resource != "" && (!under || rest != "" && rest[0] != '.' && rest[0] != '[') {
+		if a.Resource != "" && !isAtOrUnder(tagged.Address, a.Resource) {
 			continue
 		}
 		resource := ExplainedResource{
@@ -75,6 +80,11 @@ func (a *analysis) explain(landing *flow.Landing) []ExplainedResource {
 	}
 	slices.SortStableFunc(resources, func(a, b ExplainedResource) int { return strings.Compare(a.Address, b.Address) })
 	return resources
+}
+
+func isAtOrUnder(address, outer string) bool {
+	rest, under := strings.CutPrefix(address, outer)
+	return under && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
 func explainTags(tags model.Value) ExplainedTags {

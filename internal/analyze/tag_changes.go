@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
@@ -35,7 +34,7 @@ func (c TagChange) Effect() model.Text {
 	switch {
 	case c.Shown && c.Action == TagChanged:
 		return model.Say("%s → %s", model.Quote(c.Before), model.Quote(c.After))
-	case c.Shown:
+	case c.Shown && c.After != "":
 		return model.Say("added as %s", model.Quote(c.After))
 	}
 	return model.Say(string(c.Action))
@@ -115,54 +114,63 @@ func transitionOf(pair flow.Pair, holding flow.Holding, change flow.KeyChange) t
 // maxRowsPerKey keeps a key such as Name, which has a value for each resource, from filling the table.
 const maxRowsPerKey = 4
 
+// placed is a touch with the target that it is in.
+type placed struct {
+	touch
+	on target
+}
+
 // tagChanges sums up every target's touches, the farthest-reaching first.
 func (s *checkState) tagChanges() []TagChange {
-	variety := map[transition]map[transition]bool{}
+	rows := map[transition][]placed{}
 	for _, on := range s.targets {
 		for _, touched := range s.found[on].touches {
-			mark(variety, touched.withoutValues(), touched.transition)
+			rows[touched.transition] = append(rows[touched.transition], placed{touched, on})
 		}
 	}
-	type subject struct {
-		target
-		address string
+	variety := map[transition]int{}
+	for row := range rows {
+		variety[row.withoutValues()]++
 	}
-	resources, rolled, replaced := map[transition]map[subject]bool{}, map[transition]map[subject]bool{}, map[transition]map[subject]bool{}
-	roots := map[transition]map[string]bool{}
-	for _, on := range s.targets {
-		for _, touched := range s.found[on].touches {
-			row, about := touched.transition, subject{on, touched.address}
-			if len(variety[row.withoutValues()]) > maxRowsPerKey {
-				row = row.withoutValues()
-			}
-			mark(resources, row, about)
-			mark(roots, row, on.Root)
-			if touched.rolls {
-				mark(rolled, row, about)
-			}
-			if touched.replaces {
-				mark(replaced, row, about)
-			}
+	merged := map[transition][]placed{}
+	for row, touches := range rows {
+		if variety[row.withoutValues()] > maxRowsPerKey {
+			row = row.withoutValues()
 		}
+		merged[row] = append(merged[row], touches...)
 	}
 	var changes []TagChange
-	for _, row := range slices.SortedFunc(maps.Keys(resources), func(a, b transition) int {
-		return cmp.Or(cmp.Compare(len(resources[b]), len(resources[a])), cmp.Compare(a.key, b.key), cmp.Compare(a.action, b.action),
-			cmp.Compare(a.before, b.before), cmp.Compare(a.after, b.after))
-	}) {
-		changes = append(changes, TagChange{
-			Key: row.key, Action: row.action, Before: row.before, After: row.after, Shown: row.shown,
-			Resources: len(resources[row]), Roots: len(roots[row]), Rolled: len(rolled[row]), Replaced: len(replaced[row]),
-		})
+	for row, touches := range merged {
+		changes = append(changes, sumUp(row, touches))
 	}
+	slices.SortFunc(changes, func(a, b TagChange) int {
+		return cmp.Or(cmp.Compare(b.Resources, a.Resources), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Action, b.Action),
+			cmp.Compare(a.Before, b.Before), cmp.Compare(a.After, b.After), cmp.Compare(a.Effect().String(), b.Effect().String()))
+	})
 	return changes
 }
 
-func (t transition) withoutValues() transition { return transition{key: t.key, action: t.action} }
-
-func mark[Member comparable](sets map[transition]map[Member]bool, row transition, member Member) {
-	if sets[row] == nil {
-		sets[row] = map[Member]bool{}
+// sumUp counts each resource once, however many of its maps a transition touches.
+func sumUp(row transition, touches []placed) TagChange {
+	type subject struct {
+		on      target
+		address string
 	}
-	sets[row][member] = true
+	resources, rolled, replaced, roots := map[subject]bool{}, map[subject]bool{}, map[subject]bool{}, map[string]bool{}
+	for _, touched := range touches {
+		about := subject{touched.on, touched.address}
+		resources[about], roots[touched.on.Root] = true, true
+		if touched.rolls {
+			rolled[about] = true
+		}
+		if touched.replaces {
+			replaced[about] = true
+		}
+	}
+	return TagChange{
+		Key: row.key, Action: row.action, Before: row.before, After: row.after, Shown: row.shown,
+		Resources: len(resources), Roots: len(roots), Rolled: len(rolled), Replaced: len(replaced),
+	}
 }
+
+func (t transition) withoutValues() transition { return transition{key: t.key, action: t.action} }

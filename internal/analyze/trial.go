@@ -51,6 +51,8 @@ func (t trial) with(proposal model.Proposal, solving rules.Fault) trial {
 		next.mustLand = append(next.mustLand, solving)
 	case model.QuoteKey:
 		next.mayChange = append(next.mayChange, remedy.Became)
+	case model.KeyByItem:
+		next.mayChange = append(next.mayChange, remedy.Positions...)
 	case model.PlaceTag:
 		next.confined = append(next.confined, remedy.Key)
 	case model.WithdrawTag:

@@ -13,6 +13,13 @@ type QuoteKey struct {
 	Key, Became string
 }
 
+// KeyByItem has a loop over a list take each tag's key from the item, and not from its position.
+type KeyByItem struct {
+	// Positions are the keys that the loop gives now, and Origin is the way that the first came.
+	Positions []string
+	Origin    *Trail
+}
+
 // HonourInput has a module or component use an input that it drops.
 type HonourInput struct {
 	// Call is nil for an input of the root.
@@ -23,4 +30,5 @@ type HonourInput struct {
 }
 
 func (QuoteKey) remedy()    {}
+func (KeyByItem) remedy()   {}
 func (HonourInput) remedy() {}

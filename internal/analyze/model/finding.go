@@ -104,3 +104,18 @@ type Skip struct {
 	// remote module. After a failure the absence of a finding proves nothing.
 	Failed bool
 }
+
+// CountBySeverity words how many there are of each, as in "1 error and 2 warnings". It is nil when there are none.
+func CountBySeverity(severities []Severity) Text {
+	var found [Error + 1]int
+	for _, severity := range severities {
+		found[severity]++
+	}
+	var counts []Text
+	for severity, count := range slices.Backward(found[:]) {
+		if count > 0 {
+			counts = append(counts, Count(count, Severity(severity).String()))
+		}
+	}
+	return Enumerate(counts, "and")
+}

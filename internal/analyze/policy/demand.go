@@ -33,14 +33,15 @@ func (p Policy) Demands(subject Subject) []Demand {
 		return nil
 	}
 	var demands []Demand
-	for i, entry := range slices.Concat(p.Required, p.Optional) {
+	for i, entry := range p.entries() {
 		applies, key := entry.scope.covers(subject), cmp.Or(entry.spelling[cloud], cloud.spell(entry.Key))
 		if applies == model.No || key == "" {
 			continue
 		}
 		at := slices.IndexFunc(demands, func(d Demand) bool { return d.Name == entry.Key })
 		if at < 0 {
-			at, demands = len(demands), append(demands, Demand{
+			at = len(demands)
+			demands = append(demands, Demand{
 				Name: entry.Key, Key: key, At: entry.At, Supplied: p.supplied(subject, entry.Key, key),
 				cloud: cloud, guessed: entry.spelling[cloud] == "" && key != entry.Key,
 			})

@@ -26,9 +26,6 @@ func Load(sources []Source) (Policy, error) {
 	return policy, nil
 }
 
-// Parse reads a policy that stands alone.
-func Parse(file model.File) (Policy, error) { return Load([]Source{{File: file}}) }
-
 func (p *Policy) lay(next layer) {
 	p.layKeys(next)
 	p.terms = p.terms.under(next.terms)
@@ -43,7 +40,11 @@ func (p *Policy) lay(next layer) {
 	if p.PrivateModules == nil {
 		p.PrivateModules = next.PrivateModules
 	}
+	p.layLocks(next)
+}
 
+// layLocks binds what a layer locks to the terms as they now stand, unless an earlier layer has locked it.
+func (p *Policy) layLocks(next layer) {
 	if len(p.locks()) == 0 {
 		p.lockedFailOn = p.terms.failOn
 	}
@@ -56,7 +57,7 @@ func (p *Policy) lay(next layer) {
 	}
 	// A locked rule would bind nothing if the keys that it judges could be replaced.
 	if slices.Contains(next.rulesToLock, "required-tag-missing") || slices.Contains(next.rulesToLock, "tag-value-not-allowed") {
-		for _, entry := range slices.Concat(p.Required, p.Optional) {
+		for _, entry := range p.entries() {
 			p.lockedKeys[entry.Key] = cmp.Or(p.lockedKeys[entry.Key], &now)
 		}
 	}
@@ -66,10 +67,10 @@ func (p *Policy) lay(next layer) {
 // an AWS tag policy always join.
 func (p *Policy) layKeys(next layer) {
 	spellings, named := map[string]map[Cloud]string{}, map[string]bool{}
-	for _, entry := range slices.Concat(p.Required, p.Optional) {
+	for _, entry := range p.entries() {
 		spellings[entry.Key] = entry.spelling
 	}
-	for _, entry := range slices.Concat(next.Required, next.Optional) {
+	for _, entry := range next.entries() {
 		if p.lockedKeys[entry.Key] == nil && !entry.imported {
 			spelling := map[Cloud]string{}
 			maps.Copy(spelling, spellings[entry.Key])

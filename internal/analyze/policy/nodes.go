@@ -50,28 +50,6 @@ func ofKind(node *yaml.Node, kind yaml.Kind, what string) (*yaml.Node, error) {
 	return nil, faultAt(node, "%s must be %s, not %s", what, kindNames[kind], kindNames[found.Kind])
 }
 
-// mapping returns the node's values by name, and refuses any name that is not valid.
-func mapping(node *yaml.Node, what string, valid ...string) (map[string]*yaml.Node, error) {
-	node, err := ofKind(node, yaml.MappingNode, what)
-	if err != nil {
-		return nil, fmt.Errorf("%w; it takes %s", err, `"`+strings.Join(valid, `", "`)+`"`)
-	}
-	values := map[string]*yaml.Node{}
-	for pair := range slices.Chunk(node.Content, 2) {
-		name, err := text(pair[0], "a setting's name")
-		switch {
-		case err != nil:
-			return nil, err
-		case !slices.Contains(valid, name):
-			return nil, faultAt(pair[0], "unknown setting %q in %s; the nearest is %q", name, what, nearest(name, valid))
-		case values[name] != nil:
-			return nil, faultAt(pair[0], "%q is set twice", name)
-		}
-		values[name] = pair[1]
-	}
-	return values, nil
-}
-
 func list(node *yaml.Node, what string) ([]*yaml.Node, error) {
 	node, err := ofKind(node, yaml.SequenceNode, what)
 	if err != nil {

@@ -67,7 +67,7 @@ func (l *layer) readLocks(node *yaml.Node, what string) error {
 
 func (l *layer) checkLockedKeys() error {
 	var keys []string
-	for _, entry := range slices.Concat(l.Required, l.Optional) {
+	for _, entry := range l.entries() {
 		keys = append(keys, entry.Key)
 	}
 	for _, locked := range l.keysToLock {
@@ -116,4 +116,28 @@ func TagPolicyPath(file model.File) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+func parseLevels(node *yaml.Node, what string) (map[string]Level, error) {
+	levels, valid := map[string]Level{}, settings{}
+	for _, rule := range Rules {
+		valid[rule] = func(node *yaml.Node, what string) (err error) {
+			levels[rule], err = oneOf(ruleLevels)(node, what)
+			return err
+		}
+	}
+	return levels, readMapping(node, what, valid)
+}
+
+// parseSupply reads a bare key, or a key with a scope.
+func parseSupply(node *yaml.Node, what string) (supplied supply, err error) {
+	if target(node).Kind == yaml.ScalarNode {
+		supplied.key, err = filledText(node, what)
+		return supplied, err
+	}
+	err = readMapping(node, what, supplied.scope.with(settings{"key": into(&supplied.key, filledText)}))
+	if err == nil && supplied.key == "" {
+		err = faultAt(node, `this entry has no "key"`)
+	}
+	return supplied, err
 }

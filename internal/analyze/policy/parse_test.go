@@ -10,7 +10,7 @@ import (
 )
 
 func parse(source string) (policy.Policy, error) {
-	return policy.Parse(model.File{Path: "p.yml", Data: []byte(source)})
+	return policy.Load([]policy.Source{{File: model.File{Path: "p.yml", Data: []byte(source)}}})
 }
 
 func TestParse(t *testing.T) {
@@ -110,7 +110,7 @@ func TestBadPolicy(t *testing.T) {
 }
 
 func TestUnreadablePolicy(t *testing.T) {
-	_, err := policy.Parse(model.File{Path: "p.yml", Problem: "is a submodule"})
+	_, err := policy.Load([]policy.Source{{File: model.File{Path: "p.yml", Problem: "is a submodule"}}})
 	if err == nil || err.Error() != "p.yml: is a submodule" {
 		t.Errorf("got %v", err)
 	}

@@ -32,6 +32,9 @@ type Policy struct {
 	lockedFailOn Level
 }
 
+// entries lists the required ones first.
+func (p Policy) entries() []Requirement { return slices.Concat(p.Required, p.Optional) }
+
 // Requirement is one entry for a key.
 type Requirement struct {
 	Key string
@@ -79,7 +82,7 @@ func (p Policy) RequiredKeys() []string {
 
 // AsksOfAll reports whether every entry for a key holds for every resource.
 func (p Policy) AsksOfAll(key string) bool {
-	return !slices.ContainsFunc(slices.Concat(p.Required, p.Optional), func(entry Requirement) bool {
+	return !slices.ContainsFunc(p.entries(), func(entry Requirement) bool {
 		return entry.Key == key && entry.scope.covers(Subject{}) != model.Yes
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -25,7 +24,7 @@ func (l *layer) entriesOf(entries *[]Requirement) setting {
 			if err != nil {
 				return err
 			}
-			for _, earlier := range slices.Concat(l.Required, l.Optional) {
+			for _, earlier := range l.entries() {
 				if err := checkRepeat(item, earlier, entry); err != nil {
 					return err
 				}
@@ -44,7 +43,7 @@ func checkRepeat(node *yaml.Node, earlier, entry Requirement) error {
 	if reflect.DeepEqual(earlier.scope, entry.scope) {
 		return faultAt(node, "%q already has an entry with this scope on line %d", entry.Key, earlier.At.Line)
 	}
-	for _, cloud := range []Cloud{AWS, Azure, Google} {
+	for _, cloud := range clouds {
 		if was, now := earlier.spelling[cloud], entry.spelling[cloud]; was != "" && now != "" && was != now {
 			return faultAt(node, "%q is spelt %q for %q on line %d; a key has one spelling on a cloud", entry.Key, was, cloud, earlier.At.Line)
 		}

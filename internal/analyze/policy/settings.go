@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -29,13 +30,25 @@ func into[T any](field *T, read reader[T]) setting {
 
 // readMapping reads each setting in the order written, and refuses any name that is not valid.
 func readMapping(node *yaml.Node, what string, valid settings) error {
-	if _, err := mapping(node, what, slices.Sorted(maps.Keys(valid))...); err != nil {
-		return err
+	names := slices.Sorted(maps.Keys(valid))
+	node, err := ofKind(node, yaml.MappingNode, what)
+	if err != nil {
+		return fmt.Errorf(`%w; it takes "%s"`, err, strings.Join(names, `", "`))
 	}
-	for pair := range slices.Chunk(target(node).Content, 2) {
-		name := target(pair[0]).Value
-		if err := valid[name](pair[1], strconv.Quote(name)); err != nil {
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		switch name, err := text(pair[0], "a setting's name"); {
+		case err != nil:
 			return err
+		case valid[name] == nil:
+			return faultAt(pair[0], "unknown setting %q in %s; the nearest is %q", name, what, nearest(name, names))
+		case seen[name]:
+			return faultAt(pair[0], "%q is set twice", name)
+		default:
+			seen[name] = true
+			if err := valid[name](pair[1], strconv.Quote(name)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
@@ -127,48 +125,4 @@ func (p Policy) FailsUnverified(key string) bool {
 	return slices.ContainsFunc([]*terms{&p.terms, p.lockedKeys[key], p.lockedRules["required-tag-missing"]}, func(t *terms) bool {
 		return t != nil && t.failOnUnverified != nil && *t.failOnUnverified
 	})
-}
-
-// Gate says which findings fail a check. The zero Gate leaves that to the caller's default.
-type Gate struct {
-	// FailOn is the mildest level that fails. A locked finding also fails at LockedFailOn.
-	FailOn, LockedFailOn Level
-}
-
-// Gate is the policy's say in what fails.
-func (p Policy) Gate() Gate { return Gate{FailOn: p.terms.failOn, LockedFailOn: p.lockedFailOn} }
-
-// Fails reports whether a finding fails the check. Usual is the mildest severity that does where the policy is silent.
-func (g Gate) Fails(finding model.Finding, usual model.Severity) bool {
-	reaches := func(level Level) bool {
-		if level == Unset {
-			return finding.Severity >= usual
-		}
-		return level != None && finding.Severity >= level.severity()
-	}
-	return reaches(g.FailOn) || finding.Locked && reaches(g.LockedFailOn)
-}
-
-func parseLevels(node *yaml.Node, what string) (map[string]Level, error) {
-	levels, valid := map[string]Level{}, settings{}
-	for _, rule := range Rules {
-		valid[rule] = func(node *yaml.Node, what string) (err error) {
-			levels[rule], err = oneOf(ruleLevels)(node, what)
-			return err
-		}
-	}
-	return levels, readMapping(node, what, valid)
-}
-
-// parseSupply reads a bare key, or a key with a scope.
-func parseSupply(node *yaml.Node, what string) (supplied supply, err error) {
-	if target(node).Kind == yaml.ScalarNode {
-		supplied.key, err = filledText(node, what)
-		return supplied, err
-	}
-	err = readMapping(node, what, supplied.scope.with(settings{"key": into(&supplied.key, filledText)}))
-	if err == nil && supplied.key == "" {
-		err = faultAt(node, `this entry has no "key"`)
-	}
-	return supplied, err
 }

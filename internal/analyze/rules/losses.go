@@ -17,7 +17,7 @@ func overridden(landing *flow.Landing, _ policy.Policy) []Fault {
 
 // inputIgnored finds arguments and tags that are accepted and then dropped.
 func inputIgnored(landing *flow.Landing, _ policy.Policy) []Fault {
-	return lossFaults(slices.Concat(landing.Audited(), unsentLabels(landing)), model.Dropped, InputIgnored, "will not reach %s")
+	return lossFaults(slices.Concat(landing.Audited(), unsentLabels(landing), unsentVolumeTags(landing)), model.Dropped, InputIgnored, "will not reach %s")
 }
 
 // keyMangled finds keys that the tool turns into something else.
@@ -140,6 +140,22 @@ func unsentLabels(landing *flow.Landing) []model.Loss {
 					Advice: model.Say("Give it a value, such as %s.", model.Quote("true")),
 				})
 			}
+		}
+	}
+	return losses
+}
+
+// unsentVolumeTags finds the volume_tags of Spot requests, which the provider accepts and EC2 has no way to take.
+func unsentVolumeTags(landing *flow.Landing) []model.Loss {
+	var losses []model.Loss
+	for _, request := range landing.OfType(cloud.SpotRequest) {
+		if tags := request.Args.Field("volume_tags"); tags.Len() > 0 {
+			losses = append(losses, model.Loss{
+				Kind: model.Dropped, Severity: model.Notice, Resource: request, Tags: tags.Entries(), Input: tags.Trail,
+				Outcome: "will not reach the volumes of %s",
+				Why:     model.Say("The provider accepts the argument on a Spot request, and never sends it."),
+				Advice:  model.Say("Use %s with %s.", model.Quote("aws_instance"), model.Quote("instance_market_options")),
+			})
 		}
 	}
 	return losses

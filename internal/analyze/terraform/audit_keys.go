@@ -79,11 +79,13 @@ func (e *evaluation) positionKeys(landed []model.Landed) []model.Loss {
 	var losses []model.Loss
 	for _, tags := range landed {
 		var numbered []model.Entry
+		var positions []string
 		for position := 0; tags.Tags.Has(strconv.Itoa(position)) == model.Yes; position++ {
 			tag, _ := tags.Tags.Entry(strconv.Itoa(position))
 			if steps := tag.Origin.Steps(); len(steps) == 0 || steps[0].Kind == model.Literal || steps[0].Name == tag.Key {
 				break
 			}
+			positions = append(positions, tag.Key)
 			tag.Key = cmp.Or(editor{e}.keyBeside(tag.Value), tag.Key)
 			numbered = append(numbered, tag)
 		}
@@ -92,6 +94,7 @@ func (e *evaluation) positionKeys(landed []model.Landed) []model.Loss {
 				Kind: model.Mangled, Severity: model.Warning, Resource: tags.Resource, Tags: numbered,
 				Why:    model.Say("The tags are made by a loop over a list, where the loop's key is the position: %s, %s and so on.", model.Quote("0"), model.Quote("1")),
 				Advice: model.Say("Take the key from the item, as in %s, or loop over a map.", model.Quote("tag.value.key")),
+				Remedy: model.KeyByItem{Positions: positions, Origin: numbered[0].Origin},
 			})
 		}
 	}

@@ -60,25 +60,16 @@ func (m *moduleInstance) callee(key string, block *hclsyntax.Block) calledModule
 
 // locate resolves a call's source to a folder, fetching it if need be. A problem reads on from the source's name.
 func (m *moduleInstance) locate(key string, block *hclsyntax.Block) (called calledModule, dir string, problem model.Text) {
-	var source, version string
-	for _, setting := range []struct {
-		name string
-		text *string
-	}{{"version", &version}, {"source", &source}} {
-		attribute := block.Body.Attributes[setting.name]
-		if attribute == nil {
-			continue
+	for _, name := range []string{"version", "source"} {
+		if attribute := block.Body.Attributes[name]; attribute != nil {
+			called.Sources = append(called.Sources, expr.Range(attribute.SrcRange))
 		}
-		called.Sources = append(called.Sources, expr.Range(attribute.SrcRange))
-		// OpenTofu, and Terraform since 1.15, let variables and locals give these.
-		switch value := m.evaluator.Evaluate(attribute.Expr, m.scope()); {
-		case value.Kind == model.Null:
-		case value.IsScalar() && !value.Sensitive:
-			*setting.text = value.Text
-		default:
-			called.Name = "an expression"
-			return called, "", model.Say("whose value is unknown")
-		}
+	}
+	source, knowsSource := m.callSetting(block, "source")
+	version, knowsVersion := m.callSetting(block, "version")
+	if !knowsSource || !knowsVersion {
+		called.Name = "an expression"
+		return called, "", model.Say("whose value is unknown")
 	}
 	called.Name = withoutCredentials(source)
 	dir, isLocal := m.config.LocalSource(source)
@@ -102,6 +93,17 @@ func (m *moduleInstance) locate(key string, block *hclsyntax.Block) (called call
 		called.Written = fetched.Package[strings.LastIndex(fetched.Package, "@")+1:]
 	}
 	return called, folderOf(fetched), nil
+}
+
+// callSetting is a call's source or version, or empty. OpenTofu, and Terraform since 1.15, let variables and locals give
+// these.
+func (m *moduleInstance) callSetting(block *hclsyntax.Block, name string) (text string, isKnown bool) {
+	attribute := block.Body.Attributes[name]
+	if attribute == nil {
+		return "", true
+	}
+	value := m.evaluator.Evaluate(attribute.Expr, m.scope())
+	return value.Text, value.Kind == model.Null || value.IsScalar() && !value.Sensitive
 }
 
 // key names the module as init does.

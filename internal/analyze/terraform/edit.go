@@ -56,6 +56,8 @@ func (e editor) Propose(remedy model.Remedy) iter.Seq[model.Proposal] {
 		attempts = e.keep(remedy)
 	case model.QuoteKey:
 		attempts = e.quoteKey(remedy)
+	case model.KeyByItem:
+		attempts = e.keyByItem(remedy)
 	case model.HonourInput:
 		attempts = e.honour(remedy)
 	case model.RenameTag:

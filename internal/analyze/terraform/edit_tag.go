@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
 )
 
@@ -100,4 +101,34 @@ func (e editor) quoteKey(remedy model.QuoteKey) []attempt {
 		draft.Replace(entry.nameAt, quoted(remedy.Key))
 		return model.Say("put %s in quotes", model.Quote(remedy.Key))
 	}}
+}
+
+// keyByItem tries the usual names for an item's key, in each loop on the tags' way that gives its own key.
+func (e editor) keyByItem(remedy model.KeyByItem) []attempt {
+	var attempts []attempt
+	offer := func(key hclsyntax.Expression, item string) {
+		for _, name := range []string{"key", "Key", "name"} {
+			attempts = append(attempts, func(draft *rewrite.Draft) model.Text {
+				draft.Replace(key.Range(), item+"."+name)
+				return model.Say("take each key from %s", model.Quote(item+"."+name))
+			})
+		}
+	}
+	for _, step := range remedy.Origin.Steps() {
+		given, exists := e.slotAt(step.At)
+		if !exists {
+			continue
+		}
+		reference, _ := config.Keyword(given.value)
+		if iterator, isOwnKey := strings.CutSuffix(reference, ".key"); isOwnKey && given.name == "key" {
+			offer(given.value, iterator+".value")
+		}
+		_ = hclsyntax.VisitAll(given.value, func(node hclsyntax.Node) hcl.Diagnostics {
+			if loop, isLoop := node.(*hclsyntax.ForExpr); isLoop && loop.KeyVar != "" && loop.KeyExpr != nil && hcl.ExprAsKeyword(loop.KeyExpr) == loop.KeyVar {
+				offer(loop.KeyExpr, loop.ValVar)
+			}
+			return nil
+		})
+	}
+	return attempts
 }

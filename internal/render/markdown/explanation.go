@@ -114,12 +114,3 @@ func tagOrigin(tag analyze.ExplainedTag, address string) model.Text {
 	}
 	return origin
 }
-
-func tableRow(cells []model.Text) string {
-	row := "|"
-	for _, cell := range cells {
-		// GitHub splits a row at every bar, even inside a code span.
-		row += " " + strings.ReplaceAll(inline(cell), "|", "¦") + " |"
-	}
-	return row
-}

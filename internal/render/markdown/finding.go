@@ -124,7 +124,3 @@ func stepName(step model.Step) string {
 	}
 	return step.Name
 }
-
-func details(title, body string) string {
-	return paragraphs("<details><summary>"+title+"</summary>", body, "</details>")
-}

@@ -1,8 +1,6 @@
 package markdown
 
 import (
-	"strings"
-
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
@@ -41,5 +39,3 @@ func (o Offers) inSummary(finding model.Finding) string {
 	}
 	return small(parts)
 }
-
-func small(parts []string) string { return "<sub>" + strings.Join(parts, " · ") + "</sub>" }

@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -50,19 +49,11 @@ type Listed struct {
 
 // Title is a short line of plain text, all of it our own.
 func (s Summary) Title() string {
-	var counts []model.Text
-	for _, severity := range []model.Severity{model.Error, model.Warning, model.Notice} {
-		count := 0
-		for _, finding := range s.Findings {
-			if finding.Severity == severity {
-				count++
-			}
-		}
-		if count > 0 {
-			counts = append(counts, model.Count(count, severity.String()))
-		}
+	var severities []model.Severity
+	for _, finding := range s.Findings {
+		severities = append(severities, finding.Severity)
 	}
-	found := model.Enumerate(counts, "and").String()
+	found := model.CountBySeverity(severities).String()
 	switch {
 	case s.Policy.Mistake != "":
 		return "The new policy is not valid"
@@ -126,30 +117,6 @@ func (f Listed) line() string { return f.where() + ": " + inline(f.Headline) + "
 
 func (f Listed) inFull(offers Offers) string {
 	return paragraphs("#### "+f.where(), headline(f.Finding), explanation(f.Finding, nil), offers.inSummary(f.Finding))
-}
-
-func section(title string, items []model.Text, room int) string {
-	if len(items) == 0 {
-		return ""
-	}
-	lines := make([]string, len(items))
-	for i, item := range items {
-		lines[i] = inline(item)
-	}
-	return paragraphs("#### "+title, bullets(slices.Compact(lines), room))
-}
-
-// bullets lists the lines that fit, and counts the rest.
-func bullets(lines []string, room int) string {
-	var items []string
-	for i, line := range lines {
-		if room -= len(line) + len("- \n"); room < 0 {
-			items = append(items, "- and "+strconv.Itoa(len(lines)-i)+" more, which `bot check` lists")
-			break
-		}
-		items = append(items, "- "+line)
-	}
-	return strings.Join(items, "\n")
 }
 
 func (s Summary) remarks() string {

@@ -3,6 +3,7 @@
 package markdown
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -104,3 +105,42 @@ func paragraphs(blocks ...string) string {
 }
 
 func shortCommit(sha string) string { return code(sha[:min(len(sha), 7)]) }
+
+func tableRow(cells []model.Text) string {
+	row := "|"
+	for _, cell := range cells {
+		// GitHub splits a row at every bar, even inside a code span.
+		row += " " + strings.ReplaceAll(inline(cell), "|", "¦") + " |"
+	}
+	return row
+}
+
+func section(title string, items []model.Text, room int) string {
+	if len(items) == 0 {
+		return ""
+	}
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = inline(item)
+	}
+	return paragraphs("#### "+title, bullets(slices.Compact(lines), room))
+}
+
+// bullets lists the lines that fit, and counts the rest.
+func bullets(lines []string, room int) string {
+	var items []string
+	for i, line := range lines {
+		if room -= len(line) + len("- \n"); room < 0 {
+			items = append(items, "- and "+strconv.Itoa(len(lines)-i)+" more, which `bot check` lists")
+			break
+		}
+		items = append(items, "- "+line)
+	}
+	return strings.Join(items, "\n")
+}
+
+func details(title, body string) string {
+	return paragraphs("<details><summary>"+title+"</summary>", body, "</details>")
+}
+
+func small(parts []string) string { return "<sub>" + strings.Join(parts, " · ") + "</sub>" }

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,10 +13,13 @@ import (
 // Explanation prints each resource's tags with the way they came, then those of the things it launches.
 func Explanation(w io.Writer, explanation analyze.Explanation, files Files) error {
 	p := &page{files: files}
+	several := len(explanation.Roots) > 1 || slices.ContainsFunc(explanation.Resources, func(resource analyze.ExplainedResource) bool {
+		return resource.Environment != explanation.Resources[0].Environment
+	})
 	for i, resource := range explanation.Resources {
-		if len(explanation.Roots) > 1 && (i == 0 || resource.Root != explanation.Resources[i-1].Root) {
+		if heading := p.heading(resource); several && (i == 0 || heading != p.heading(explanation.Resources[i-1])) {
 			p.gap()
-			p.line("== %s", files.Shown(resource.Root))
+			p.line("== %s", heading)
 		}
 		p.gap()
 		p.line("%s (%s)", resource.Address, p.place(resource.At))
@@ -33,6 +37,14 @@ func Explanation(w io.Writer, explanation analyze.Explanation, files Files) erro
 		p.line("%s", tally(analyze.Report{Coverage: explanation.Coverage}))
 	}
 	return p.writeTo(w)
+}
+
+// heading names the deployment that a resource is in.
+func (p *page) heading(resource analyze.ExplainedResource) string {
+	if resource.Environment == "" {
+		return p.files.Shown(resource.Root)
+	}
+	return p.files.Shown(resource.Root) + " (" + resource.Environment + ")"
 }
 
 func (p *page) tags(indent string, tags analyze.ExplainedTags) {

@@ -56,9 +56,11 @@ type (
 		Skipped   []skipJSON     `json:"skipped"`
 	}
 	resourceJSON struct {
-		Root    string `json:"root"`
-		Address string `json:"address"`
-		Type    string `json:"type"`
+		Root string `json:"root"`
+		// Environment names the stack or variable set, if the root has named ones.
+		Environment string `json:"environment,omitempty"`
+		Address     string `json:"address"`
+		Type        string `json:"type"`
 		placeJSON
 		tagsJSON
 		Launches []launchJSON `json:"launches"`
@@ -161,7 +163,7 @@ func (c converter) skip(s model.Skip) skipJSON {
 
 func (c converter) resource(r analyze.ExplainedResource) resourceJSON {
 	return resourceJSON{
-		Root: c.files.Shown(r.Root), Address: r.Address, Type: r.Type,
+		Root: c.files.Shown(r.Root), Environment: r.Environment, Address: r.Address, Type: r.Type,
 		placeJSON: c.place(r.At), tagsJSON: c.tags(r.ExplainedTags),
 		Launches: each(r.Launches, func(l analyze.ExplainedLaunch) launchJSON {
 			return launchJSON{Thing: l.Thing, tagsJSON: c.tags(l.ExplainedTags)}

@@ -40,9 +40,11 @@ type (
 	}
 )
 
+func complianceAsJSON(counts analyze.Compliance) complianceJSON { return complianceJSON(counts) }
+
 func (c converter) enforcement(enforced analyze.Enforcement) enforcementJSON {
 	return enforcementJSON{
-		Compliance: each(enforced.Compliance, func(counts analyze.Compliance) complianceJSON { return complianceJSON(counts) }),
+		Compliance: each(enforced.Compliance, complianceAsJSON),
 		Ignores:    append(each(enforced.IgnoreComments, c.ignore), each(enforced.VoidComments, c.ignore)...),
 	}
 }

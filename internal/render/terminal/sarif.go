@@ -66,12 +66,3 @@ func sarifLocation(at model.Range) *sarif.Location {
 	region := sarif.NewSimpleRegion(max(at.Line, 1), max(at.Line, at.EndLine, 1))
 	return sarif.NewLocation().WithPhysicalLocation(sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation(uri)).WithRegion(region))
 }
-
-// TreePaths shows paths from the top of the repository, and has no file's content.
-type TreePaths struct{}
-
-// Shown implements Files.
-func (TreePaths) Shown(path string) string { return strings.TrimPrefix(path, model.RemotePrefix) }
-
-// Content implements Files.
-func (TreePaths) Content(string) []byte { return nil }

@@ -119,3 +119,12 @@ func stepName(step model.Step) string {
 
 // sentence ends a phrase with a full stop.
 func sentence(phrase model.Text) model.Text { return model.Say("%s.", phrase) }
+
+// TreePaths shows paths from the top of the repository, and has no file's content.
+type TreePaths struct{}
+
+// Shown implements Files.
+func (TreePaths) Shown(path string) string { return strings.TrimPrefix(path, model.RemotePrefix) }
+
+// Content implements Files.
+func (TreePaths) Content(string) []byte { return nil }

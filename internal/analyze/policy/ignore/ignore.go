@@ -84,8 +84,8 @@ func parse(text string, today time.Time) Comment {
 	if words[0] != directive || len(words) == 1 {
 		return Comment{Problem: model.Say("must have the form %s", model.Quote(directive+" RULE reason"))}
 	}
-	comment := Comment{Rules: strings.Split(strings.TrimRight(words[1], ":,"), ",")}
-	words = words[2:]
+	var comment Comment
+	comment.Rules, words = cutRules(words[1:])
 	dated := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, untilFlag) })
 	if dated >= 0 {
 		comment.Until = strings.TrimRight(strings.TrimPrefix(words[dated], untilFlag), ".,;:")
@@ -106,6 +106,18 @@ func parse(text string, today time.Time) Comment {
 		comment.Problem = model.Say("ended on %s", model.Quote(comment.Until))
 	}
 	return comment
+}
+
+// cutRules takes the rules off the start of some words. A comma with a space after it may also end the list.
+func cutRules(words []string) (rules, rest []string) {
+	for i, word := range words {
+		listed := strings.Split(strings.TrimRight(word, ":,"), ",")
+		if i > 0 && (!strings.HasSuffix(words[i-1], ",") || !slices.Contains(policy.Rules, listed[0])) {
+			return rules, words[i:]
+		}
+		rules = append(rules, listed...)
+	}
+	return rules, nil
 }
 
 // Says is what the comment does, reading on from "the ignore comment".

@@ -104,6 +104,8 @@ func TestWording(t *testing.T) {
 	const badDate = `must give its last day once, as a real date in the form "until=YYYY-MM-DD".`
 	for text, want := range map[string]string{
 		"ignore tag-removed,invalid-tag\told stack":               `silences "tag-removed" and "invalid-tag": "old stack"`,
+		"ignore tag-removed, invalid-tag, old stack":              `silences "tag-removed" and "invalid-tag": "old stack"`,
+		"ignore tag-removed, invalid-tag":                         "needs a reason after the rule.",
 		"ignore tag-removed: -- kept until the move":              `silences "tag-removed": "kept until the move"`,
 		"ignore tag-removed until=2030-06-15 moving":              `silences "tag-removed" until "2030-06-15": "moving"`,
 		"ignore tag-removed moving until=2030-06-14":              `ended on "2030-06-14".`,

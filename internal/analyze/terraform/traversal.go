@@ -1,0 +1,61 @@
+package terraform
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+)
+
+// traversalOf reads a static reference, whether bare or, as JSON and old code have it, quoted.
+func traversalOf(expression hclsyntax.Expression) (hcl.Traversal, bool) {
+	if text, isQuoted := config.Literal(expression); isQuoted {
+		parsed, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
+		if diagnostics.HasErrors() {
+			return nil, false
+		}
+		expression = parsed
+	}
+	traversal, diagnostics := hcl.AbsTraversalForExpr(expression)
+	return traversal, !diagnostics.HasErrors()
+}
+
+func stepsOf(traversal hcl.Traversal) []string {
+	steps := []string{traversal.RootName()}
+	for _, step := range traversal[1:] {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			steps = append(steps, step.Name)
+		case hcl.TraverseIndex:
+			steps = append(steps, indexText(step.Key))
+		}
+	}
+	return steps
+}
+
+// spell writes a traversal as Terraform writes addresses.
+func spell(traversal hcl.Traversal) string {
+	written := traversal.RootName()
+	for _, step := range traversal[1:] {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			written += "." + step.Name
+		case hcl.TraverseIndex:
+			key := indexText(step.Key)
+			if step.Key.Type() == cty.String {
+				key = quoted(key)
+			}
+			written += "[" + key + "]"
+		}
+	}
+	return written
+}
+
+func indexText(key cty.Value) string {
+	if text, err := convert.Convert(key, cty.String); err == nil && !text.IsNull() {
+		return text.AsString()
+	}
+	return ""
+}
