@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
-	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
 )
@@ -86,7 +85,7 @@ func (e *evaluation) positionKeys(landed []model.Landed) []model.Loss {
 				break
 			}
 			positions = append(positions, tag.Key)
-			tag.Key = cmp.Or(editor{e}.keyBeside(tag.Value), tag.Key)
+			tag.Key = cmp.Or(editor{e}.keyOfItem(tag.Origin, position), tag.Key)
 			numbered = append(numbered, tag)
 		}
 		if len(numbered) > 0 {
@@ -101,18 +100,28 @@ func (e *evaluation) positionKeys(landed []model.Landed) []model.Loss {
 	return losses
 }
 
-// keyBeside is the key in the item that a value was written in, such as { key = "Team", value = "search" }, or empty.
-func (e editor) keyBeside(value model.Value) string {
-	for _, step := range value.Trail.Steps() {
-		if entry, exists := e.slotAt(step.At); exists && entry.enclosingMap != nil {
-			for _, sibling := range slotsOfMap(entry.enclosingMap) {
-				if name := strings.ToLower(sibling.name); name == "key" || name == "name" {
-					key, _ := config.Literal(sibling.value)
-					return key
-				}
-			}
-			break
+// keyOfItem is the key that was meant for a position in the last list on a trail: the item itself, or the key in one
+// such as { key = "Team", value = "search" }. It is empty when that cannot be told.
+func (e editor) keyOfItem(origin *model.Trail, position int) string {
+	for _, step := range slices.Backward(origin.Steps()) {
+		given, exists := e.slotAt(step.At)
+		if !exists {
+			continue
+		}
+		list := e.evaluator.Evaluate(given.value, e.scopeOf(step))
+		if list.Kind != model.List || position >= list.Len() {
+			continue
+		}
+		keys := []model.Value{list.Item(position)}
+		for _, name := range itemKeys {
+			keys = append(keys, keys[0].Field(name))
+		}
+		if i := slices.IndexFunc(keys, func(key model.Value) bool { return key.Kind == model.String && !key.Sensitive }); i >= 0 {
+			return keys[i].Text
 		}
 	}
 	return ""
 }
+
+// itemKeys are the usual names for the key in an item of a list of tags.
+var itemKeys = []string{"key", "Key", "name"}

@@ -89,11 +89,9 @@ func (e editor) addDefaults(remedy model.AddTag) []attempt {
 			})
 		}
 	}
-	if reference, isReference := tags.(*hclsyntax.ScopeTraversalExpr); isReference {
-		name, _ := config.Keyword(reference)
-		if local, isLocal := strings.CutPrefix(name, "local."); isLocal && site.module.config.Locals[local] != nil {
-			offer(site.module.config.Locals[local].Expr, model.Quote(name))
-		}
+	if local := site.module.throughLocal(tags); local != tags {
+		name, _ := config.Keyword(tags)
+		offer(local, model.Quote(name))
 	}
 	offer(tags, defaults)
 	return append(attempts, func(draft *rewrite.Draft) model.Text {

@@ -108,11 +108,15 @@ func renameSetting(entry slot, name string) attempt {
 func (m *moduleInstance) giveEachGroup(stem string, defaults slot) attempt {
 	return func(draft *rewrite.Draft) model.Text {
 		given := cmp.Or(m.callBlock.Body.Attributes[stem+"s"], m.callBlock.Body.Attributes[stem])
-		if given == nil || lastObjectOf(given.Expr) == nil {
+		if given == nil {
+			return nil
+		}
+		groups := lastObjectOf(m.parent.throughLocal(given.Expr))
+		if groups == nil {
 			return nil
 		}
 		tags := m.parent.named(draft, defaults.value, m.callBlock, stem+"_"+defaults.name)
-		for _, group := range slotsOfMap(lastObjectOf(given.Expr)) {
+		for _, group := range slotsOfMap(groups) {
 			if settings, isObject := group.value.(*hclsyntax.ObjectConsExpr); isObject {
 				if own, exists := slotNamed(settings, defaults.name); exists {
 					mergeUnder(draft, own.value, tags)

@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,12 +43,27 @@ func (e editor) callChain(resource *resourceInstance) []*moduleInstance {
 // in that call: as the holder has it, or where there is none, from the first of the sources that serves there.
 func (e editor) suppliedTags(tag model.Entry, resource *model.Resource, sources []tagSource) (holder slot, tags func(*rewrite.Draft) string) {
 	if supply, supplied := model.SupplyOfTag(tag, resource); supplied {
-		if holder, exists := e.slotAt(supply.Innermost().At); exists {
+		if holder, exists := e.holderOf(tag, supply); exists {
 			return holder, func(draft *rewrite.Draft) string { return draft.Text(holder.value.Range()) }
 		}
 	}
 	call := e.rootCall(e.resources[resource.Address]).callSite()
 	return slot{}, func(draft *rewrite.Draft) string { return firstOf(sources)(draft, call) }
+}
+
+// holderOf is the argument or entry that is given a tag's map. Where the call only names a larger map, such as a local
+// with all of its groups, it is the entry in there.
+func (e editor) holderOf(tag model.Entry, supply model.Supply) (slot, bool) {
+	holder, exists := e.slotAt(supply.Innermost().At)
+	if !exists || len(supply.Holders) > 0 || e.evaluator.Evaluate(holder.value, e.scopeOf(supply.Argument)).Has(tag.Key) != model.No {
+		return holder, exists
+	}
+	for i, step := range tag.Origin.Steps() {
+		if i > 0 && step.Kind == model.MapEntry {
+			return e.slotAt(step.At)
+		}
+	}
+	return holder, true
 }
 
 // byInputs tries each set of inputs in each place of the root's call above a resource. Narrow starts with the places
@@ -118,19 +134,28 @@ func mapPlace(object *hclsyntax.ObjectConsExpr, holder slot, where model.Text) i
 	}
 }
 
-// groupPlaces are the maps in a call that describe the launcher's group: the one that holds its tags, and any whose
-// key is in its address.
-func (e editor) groupPlaces(called *moduleInstance, launcher *resourceInstance, holder slot) []inputPlace {
+// groupPlaces are the maps in a call that may describe a resource's group: the one that holds its tags, any whose key is
+// in its address, and the items of lists, whose keys an address does not show.
+func (e editor) groupPlaces(called *moduleInstance, resource *resourceInstance, holder slot) []inputPlace {
 	var places []inputPlace
-	for _, name := range slices.Sorted(maps.Keys(called.callBlock.Body.Attributes)) {
-		groups, isMap := called.callBlock.Body.Attributes[name].Expr.(*hclsyntax.ObjectConsExpr)
-		if !isMap {
-			continue
+	offer := func(group hclsyntax.Expression) {
+		if object, isObject := group.(*hclsyntax.ObjectConsExpr); isObject && object != holder.enclosingMap {
+			places = append(places, mapPlace(object, holder, nil))
 		}
-		for _, group := range slotsOfMap(groups) {
-			object, isObject := group.value.(*hclsyntax.ObjectConsExpr)
-			if isObject && object != holder.enclosingMap && strings.Contains(launcher.address, "["+quoted(group.name)+"]") {
-				places = append(places, mapPlace(object, holder, nil))
+	}
+	for _, name := range slices.Sorted(maps.Keys(called.callBlock.Body.Attributes)) {
+		switch groups := e.root.throughLocal(called.callBlock.Body.Attributes[name].Expr).(type) {
+		case *hclsyntax.ObjectConsExpr:
+			for _, group := range slotsOfMap(groups) {
+				if strings.Contains(resource.address, "["+quoted(group.name)+"]") {
+					offer(group.value)
+				}
+			}
+		case *hclsyntax.TupleConsExpr:
+			if namesGroups.MatchString(name) {
+				for _, group := range groups.Exprs {
+					offer(group)
+				}
 			}
 		}
 	}
@@ -139,6 +164,9 @@ func (e editor) groupPlaces(called *moduleInstance, launcher *resourceInstance, 
 	}
 	return places
 }
+
+// namesGroups keeps the search away from the long lists of rules, users and the like that modules are also given.
+var namesGroups = regexp.MustCompile(`group|pool|worker|replica|service`)
 
 // callPlaces are the call's own arguments, and those that give defaults to all of its groups.
 func (e editor) callPlaces(called *moduleInstance, holder slot) []inputPlace {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -145,40 +146,44 @@ func (e editor) carryByInputs(remedy model.CarryTags) []attempt {
 
 // inputChoices lists the sets of inputs worth trying, the likeliest first.
 func inputChoices(chain []*moduleInstance, needsTemplate bool, tags func(*rewrite.Draft) string) [][]input {
-	mentioned := func(names []string) []string {
-		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-			return !slices.ContainsFunc(chain, func(module *moduleInstance) bool {
-				return slices.ContainsFunc(module.config.Files, func(file *config.File) bool { return bytes.Contains(file.Data, []byte(name)) })
-			})
-		})
-	}
-	starts := [][]input{nil}
-	var choices [][]input
+	var switchings [][]input
 	if needsTemplate {
 		var all []input
-		for _, name := range mentioned(cloud.TemplateSwitches) {
-			on := setting(name, "true")
-			choices, all = append(choices, []input{on}), append(all, on)
+		for _, name := range inputsOf(chain, cloud.TemplateSwitches, namesTemplateSwitch) {
+			switchings, all = append(switchings, []input{setting(name, "true")}), append(all, setting(name, "true"))
 		}
 		if len(all) > 1 {
-			choices = append(choices, all)
+			switchings = append(switchings, all)
 		}
-		starts = slices.Concat(choices, starts)
 	}
-	names := mentioned(cloud.TemplateTagInputs)
-	for _, name := range slices.Sorted(maps.Keys(chain[len(chain)-1].config.Variables)) {
-		forLaunched := slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
-			return slices.Contains([]string{"instance", "volume", "node", "nodes", "worker", "template"}, word)
+	choices := slices.Clone(switchings)
+	for _, name := range append(inputsOf(chain, cloud.TemplateTagInputs, namesLaunchedTags), "tags") {
+		given := input{name: name, value: tags, isTags: true, title: model.Say("give the keys to the instances through %s", model.Quote(name))}
+		for _, switching := range switchings {
+			choices = append(choices, append(slices.Clone(switching), given))
+		}
+		choices = append(choices, []input{given})
+	}
+	return choices
+}
+
+var (
+	namesTemplateSwitch = regexp.MustCompile(`^(create|enable|use)_\w*launch_template$|^launch_template_enabled$`)
+	namesLaunchedTags   = regexp.MustCompile(`(^|_)(instance|volume|nodes?|worker|template)_\w*tags$`)
+)
+
+// inputsOf lists the well-known inputs that some module of a chain mentions, since they may be keys of a group, and then
+// the variables of the outermost that are named like them.
+func inputsOf(chain []*moduleInstance, wellKnown []string, alike *regexp.Regexp) []string {
+	names := slices.DeleteFunc(slices.Clone(wellKnown), func(name string) bool {
+		return !slices.ContainsFunc(chain, func(module *moduleInstance) bool {
+			return slices.ContainsFunc(module.config.Files, func(file *config.File) bool { return bytes.Contains(file.Data, []byte(name)) })
 		})
-		if forLaunched && strings.HasSuffix(name, "tags") && !slices.Contains(names, name) {
+	})
+	for _, name := range slices.Sorted(maps.Keys(chain[len(chain)-1].config.Variables)) {
+		if alike.MatchString(name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	for _, name := range append(names, "tags") {
-		title := model.Say("give the keys to the instances through %s", model.Quote(name))
-		for _, start := range starts {
-			choices = append(choices, append(slices.Clone(start), input{name, tags, true, title}))
-		}
-	}
-	return choices
+	return names
 }

@@ -68,13 +68,19 @@ func replacing(written hclsyntax.Expression, name, text string) attempt {
 // namesTagSwitch matches the names of settings that serve tags alone. Any other may decide things that no proof sees.
 var namesTagSwitch = regexp.MustCompile(`(?i)propagat|(\b|_)tags?(\b|_)`)
 
-// setLiteral changes a switch where its value was written: in an entry, a local, a variable file or a default.
+var fallingBack = []string{"try", "lookup", "coalesce"}
+
+// setLiteral changes a switch where its value was written: in an entry, a local, a variable file or a default, or as
+// the fallback of a lookup.
 func (e editor) setLiteral(value model.Value, text string) []attempt {
 	steps := value.Trail.Steps()
 	if len(steps) < 2 || !namesTagSwitch.MatchString(steps[1].Name) {
 		return nil
 	}
 	written, exists := e.slotAt(steps[1].At)
+	if call, isCall := written.value.(*hclsyntax.FunctionCallExpr); isCall && len(call.Args) > 1 && slices.Contains(fallingBack, call.Name) {
+		written.value = call.Args[len(call.Args)-1]
+	}
 	if !exists || expr.Range(written.value.Range()) != steps[0].At {
 		return nil
 	}

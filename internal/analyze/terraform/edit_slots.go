@@ -1,10 +1,13 @@
 package terraform
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
 )
@@ -121,4 +124,13 @@ func slotNamed(object *hclsyntax.ObjectConsExpr, name string) (slot, bool) {
 		}
 	}
 	return slot{}, false
+}
+
+// throughLocal is the expression of the local that another merely names, or else that other.
+func (m *moduleInstance) throughLocal(expression hclsyntax.Expression) hclsyntax.Expression {
+	reference, _ := config.Keyword(expression)
+	if name, isLocal := strings.CutPrefix(reference, "local."); isLocal && isReference(expression) && m.config.Locals[name] != nil {
+		return m.config.Locals[name].Expr
+	}
+	return expression
 }

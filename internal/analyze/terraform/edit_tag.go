@@ -103,14 +103,16 @@ func (e editor) quoteKey(remedy model.QuoteKey) []attempt {
 	}}
 }
 
-// keyByItem tries the usual names for an item's key, in each loop on the tags' way that gives its own key.
+// keyByItem tries the usual names for an item's key and then the item itself, in each loop on the tags' way that
+// hands on its own key.
 func (e editor) keyByItem(remedy model.KeyByItem) []attempt {
 	var attempts []attempt
 	offer := func(key hclsyntax.Expression, item string) {
-		for _, name := range []string{"key", "Key", "name"} {
+		for _, name := range append(slices.Clone(itemKeys), "") {
+			reference := strings.TrimSuffix(item+"."+name, ".")
 			attempts = append(attempts, func(draft *rewrite.Draft) model.Text {
-				draft.Replace(key.Range(), item+"."+name)
-				return model.Say("take each key from %s", model.Quote(item+"."+name))
+				draft.Replace(key.Range(), reference)
+				return model.Say("take each key from %s", model.Quote(reference))
 			})
 		}
 	}

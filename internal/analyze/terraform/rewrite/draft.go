@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,12 +51,16 @@ func (d *Draft) holds(at hcl.Range) bool {
 	return !d.astray
 }
 
+// opensPlainHeredoc matches the start of text that would change with its indentation, and so cannot be moved.
+var opensPlainHeredoc = regexp.MustCompile(`<<\w+$`)
+
 // Text is the source of a range, in the form that a draft takes.
 func (d *Draft) Text(at hcl.Range) string {
 	if !d.holds(at) {
 		return ""
 	}
 	lines := strings.Split(strings.ReplaceAll(string(at.SliceBytes(d.source(at.Filename))), "\r\n", "\n"), "\n")
+	d.astray = d.astray || slices.ContainsFunc(lines, opensPlainHeredoc.MatchString)
 	margin, level := d.margin(at), d.level(at.Filename)
 	for i, line := range lines[1:] {
 		depth := 0
