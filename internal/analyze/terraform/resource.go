@@ -94,6 +94,8 @@ func (r *resourceInstance) sourceAttribute(name string) model.Value {
 	case r.block.Type == "resource" && name == "tags" && r.args.Field(name).Kind == model.Null && providerType(r.resourceType()) == "aws":
 		// Whatever the provider adds goes in tags_all.
 		return model.MapValue(nil, nil)
+	case r.block.Type == "resource" && r.resourceType() == cloud.SecurityGroup && name == "id":
+		return securityGroupID(&model.Ref{Resource: r.address, Attribute: name})
 	case r.block.Type == "resource":
 		return configured(r.args.Field(name), &model.Ref{Resource: r.address, Attribute: name})
 	case name == "rendered" && slices.Contains(cloud.CloudInitSources, r.resourceType()):
@@ -119,13 +121,23 @@ func known(value model.Value) model.Value {
 	return value
 }
 
+// securityGroupID is known not to be empty, so it is still in a list of groups after compact.
+func securityGroupID(of *model.Ref) model.Value {
+	return model.Value{Text: "sg-", NotNull: true, Ref: of}
+}
+
 // configured shows arguments as a reference sees them: the provider may fill in whatever is not set.
 func configured(value model.Value, owner *model.Ref) model.Value {
 	switch {
 	case value.Kind == model.Null:
 		return model.Value{Ref: owner}
 	case value.Kind == model.Object:
-		return object(func(name string) model.Value { return configured(value.Field(name), owner) })
+		return object(func(name string) model.Value {
+			if name == "cluster_security_group_id" {
+				return securityGroupID(owner)
+			}
+			return configured(value.Field(name), owner)
+		})
 	case value.Kind == model.List && value.Len() > 0 && value.Item(0).Kind == model.Object:
 		blocks := value.Items()
 		for i := range blocks {
