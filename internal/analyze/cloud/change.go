@@ -10,7 +10,7 @@ import (
 // IsCloudsOwnKey reports whether a cloud or its provider writes the key, so that its coming and going is nobody's
 // edit. Source: the AWS tagging guide; the google provider's attribution label; azurerm#16569.
 func IsCloudsOwnKey(key string) bool {
-	return strings.HasPrefix(key, "aws:") || strings.HasPrefix(key, "goog-") || strings.HasPrefix(key, "hidden-link:")
+	return strings.HasPrefix(key, ReservedAWSPrefix) || strings.HasPrefix(key, "goog-") || strings.HasPrefix(key, HiddenLinkPrefix)
 }
 
 // IsNodePool reports whether a type is a managed pool of Kubernetes nodes, or a cluster that holds one.
@@ -118,15 +118,10 @@ func IsInstanceTemplate(resourceType string) bool {
 	return resourceType == "google_compute_instance_template" || resourceType == "google_compute_region_instance_template"
 }
 
-var (
-	// SpecifiableThings are what a launch template can tag. An edit for any makes a new version.
-	// Source: the EC2 API reference; the AWS provider's ec2_launch_template.go.
-	SpecifiableThings = []string{Instance, Volume, "network-interface", "spot-instances-request"}
-	// MachineSettings are the arguments of a launch template or a node group whose change brings new nodes whatever
-	// happens to tags. Source: the EKS user guide on updating a managed node group.
-	MachineSettings = [][]string{
-		{"image_id"}, {"instance_type"}, {"user_data"}, {"key_name"}, {"version"}, {"release_version"}, {"ami_type"},
-		{"capacity_type"}, {"disk_size"}, {"block_device_mappings", "device_name"}, {"block_device_mappings", "ebs", "volume_size"},
-		{"metadata_options", "http_tokens"},
-	}
-)
+// MachineSettings are the arguments of a launch template or a node group whose change brings new nodes whatever
+// happens to tags. Source: the EKS user guide on updating a managed node group.
+var MachineSettings = [][]string{
+	{"image_id"}, {"instance_type"}, {"user_data"}, {"key_name"}, {"version"}, {"release_version"}, {"ami_type"},
+	{"capacity_type"}, {"disk_size"}, {"block_device_mappings", "device_name"}, {"block_device_mappings", "ebs", "volume_size"},
+	{"metadata_options", "http_tokens"},
+}

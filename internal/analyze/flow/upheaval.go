@@ -134,7 +134,7 @@ func (p Pair) relaunchingHoldings(turn int) (holdings []Holding, rolls bool) {
 	if !replaces && !p.followsTemplate(is) {
 		return nil, false
 	}
-	for _, thing := range cloud.SpecifiableThings {
+	for _, thing := range cloud.SpecifiableTypes {
 		holding := p.launchedHolding(turn, thing)
 		launched := holding.Read
 		holding.Read = func(state State) (model.Value, *model.Resource) {

@@ -9,6 +9,7 @@ import (
 	"encoding/hex"
 	"hash"
 	"path"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -104,7 +105,7 @@ func (e *Evaluator) fileSet(dir, pattern model.Value, scope Scope) model.Value {
 
 func insideFolder(pattern string) bool {
 	clean := path.Clean(pattern)
-	return !path.IsAbs(clean) && clean != ".." && (len(clean) < 3 || clean[:3] != "../")
+	return !path.IsAbs(clean) && clean != ".." && !strings.HasPrefix(clean, "../")
 }
 
 // filesOnly is what a template sees of its module: the files, but none of the names.
