@@ -75,6 +75,12 @@ func (m *moduleInstance) locate(key string, block *hclsyntax.Block) (called call
 	dir, isLocal := m.config.LocalSource(source)
 	if isLocal {
 		called.workingPath = path.Join(m.workingPath, source)
+		if installed, isInstalled := m.installed(called.workingPath); isInstalled && !model.IsRemote(m.config.Dir) {
+			if installed == "" {
+				return called, "", model.Say("which is part of a module that was not read")
+			}
+			return called, installed, nil
+		}
 		if outsideTree(dir) || model.IsRemote(m.config.Dir) && !m.reader.remote.within(dir, func(*store) {}) {
 			return called, "", model.Say("which is outside the repository")
 		}

@@ -17,8 +17,8 @@ func (e *evaluation) onFiles(file string, use func(files *store, resolved string
 	}
 	file = path.Clean(file)
 	resolved := path.Join(e.setup.module.Dir, file)
-	if parts := strings.SplitN(file, "/", 4); len(parts) > 2 && parts[0] == ".terraform" {
-		resolved = path.Join(cmp.Or(e.mounts[path.Join(parts[:3]...)], ".."), path.Join(parts[3:]...))
+	if installed, isInstalled := e.installed(file); isInstalled {
+		resolved = cmp.Or(installed, "..")
 	}
 	switch {
 	case model.IsRemote(resolved):
@@ -26,6 +26,22 @@ func (e *evaluation) onFiles(file string, use func(files *store, resolved string
 	case !outsideTree(resolved) && !model.IsRemote(e.setup.module.Dir):
 		use(&e.reader.store, resolved)
 	}
+}
+
+// installed resolves a path that leads into one of the folders that init makes for remote modules. It is empty if that
+// module was not read.
+func (e *evaluation) installed(file string) (resolved string, isInstalled bool) {
+	parts := strings.SplitN(file, "/", 4)
+	if len(parts) < 3 || parts[0] != ".terraform" {
+		return "", false
+	}
+	if call := "module." + parts[2]; e.root.config.Blocks[call] != nil {
+		e.root.module(call) // Reading the call is what mounts its package.
+	}
+	if top := e.mounts[path.Join(parts[:3]...)]; top != "" {
+		resolved = path.Join(top, path.Join(parts[3:]...))
+	}
+	return resolved, true
 }
 
 // ReadFile serves the file functions.
