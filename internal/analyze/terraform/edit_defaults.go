@@ -20,7 +20,7 @@ type defaultsSite struct {
 	path []string
 }
 
-// defaultsSiteOf fails for a provider that takes no defaults, or whose block is generated or not in the repository.
+// defaultsSiteOf fails for a provider that takes no defaults, or whose block is not in the repository.
 func (e editor) defaultsSiteOf(resource *model.Resource) (defaultsSite, bool) {
 	instance := e.resources[resource.Address]
 	if instance == nil {
@@ -146,7 +146,8 @@ func (e editor) defaultsOf(resource *model.Resource) tagSource {
 			return ""
 		}
 		isAWS := site.Name == cloud.AWSProvider
-		if editable && site.module == to.module && config.IsSource(site.block.TypeRange.Filename) {
+		// The names in a provider that Terragrunt generates are not the module's own.
+		if editable && site.module == to.module && !strings.HasSuffix(site.block.TypeRange.Filename, ".hcl") {
 			if _, _, tags := site.find(); tags != nil && (isReference(tags) || !isAWS) {
 				return to.module.named(draft, tags, site.block, site.path[0])
 			}
