@@ -126,7 +126,7 @@ func (b bearer) standing(demand policy.Demand) (standing, model.Entry) {
 // leavesToOthers reports whether the author has singled the key out as one that something else writes. To set no tags
 // and ignore them all is how they are left to Azure Policy.
 func (b bearer) leavesToOthers(key string) bool {
-	if _, ignoresAll := b.Ignored.Covers("tags"); ignoresAll == model.Yes && b.thing == "" && b.written.Len() == 0 && cloud.IsAzure(b.Type) {
+	if _, ignoresAll := b.Ignored.Covers("tags"); ignoresAll == model.Yes && cloud.IsAzure(b.Type) && flow.OwnTags(b.Resource).Len() == 0 {
 		return true
 	}
 	return flow.Ignored(b.Provider, key) != model.No || b.thing == "" && slices.ContainsFunc(b.Ignored.Paths, func(item model.IgnoredPath) bool { return namesKey(item, key) })

@@ -165,7 +165,7 @@ func (f *environmentFinder) candidates(root string) []string {
 
 func (f *environmentFinder) mayBeFor(root, file string) bool {
 	switch owner := f.ownerOf(file); {
-	case isSample(file), owner != root && owner != "":
+	case isSample(file), configuresBackend(root, file), owner != root && owner != "":
 		return false
 	case path.Dir(file) != root && isAutoVarFile(file) && f.reader.folder(path.Dir(file)) != nil && f.reader.module(path.Dir(file)).HasBackend:
 		// It is loaded by a root of its own, which makes nothing yet.

@@ -37,6 +37,12 @@ func isEnvironmentName(name string) bool { return hasWord(name, environmentWords
 
 func isSample(file string) bool { return hasWord(stem(file), sampleWords) }
 
+// configuresBackend reports whether a file is meant for init's -backend-config, and not for a root that is so named.
+func configuresBackend(root, file string) bool {
+	backend := []string{"backend", "backends"}
+	return !hasWord(root, backend) && (hasWord(stem(file), backend) || hasWord(path.Base(path.Dir(file)), backend))
+}
+
 // isFixture reports whether a file is under a folder of tests. One named test may be an environment's.
 func isFixture(file string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return folder == "tests" || folder == "testdata" })

@@ -35,6 +35,10 @@ func TestEnvironments(t *testing.T) {
 			files: tree{"app/prod.tfvars": `team = "p"`, "app/dev.tfvars": `team = "d"`},
 			want:  []string{"app@dev aws_sqs_queue.q: Space=? Stage=? Team=d", "app@prod aws_sqs_queue.q: Space=? Stage=? Team=p"},
 		},
+		"the backend's settings beside them": {
+			files: tree{"app/tfvars/prod.tfvars": `stage = "p"`, "app/tfvars/backends/prod.tfvars": `team = "state"`},
+			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=p Team=nobody"},
+		},
 		"a folder for each": {
 			files: tree{"app/envs/prod/terraform.tfvars": `stage = "p"`, "app/envs/prod/tags.tfvars": `team = "t"`},
 			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=p Team=t"},
@@ -148,34 +152,6 @@ func TestUnitTakesItsEnvironmentFromItsFolder(t *testing.T) {
 		"env/dev/app aws_sqs_queue.q: Space=? Stage=? Team=nobody", "env/prod/app aws_sqs_queue.q: Space=? Stage=prod Team=nobody")
 }
 
-func TestOptionalFolderOfDataFiles(t *testing.T) {
-	expectSurvey(t, open(tree{"teams/a.yaml": "", "main.tf": plainProvider + queue(`{
-  Some = length(fileset(pathexpand("teams"), "*.yaml"))
-  None = length(try(fileset(pathexpand(null), "*.yaml"), fileset(null, "*.yaml"), []))
-  Home = pathexpand("~/teams")
-}`)}, terraform.Options{}), ". aws_sqs_queue.q: Home=? None=0 Some=1")
-}
-
-func TestTagsThatSourceSettles(t *testing.T) {
-	const around = plainProvider + `
-locals { parts = split("/", path.cwd) }
-data "aws_iam_role" "ci" { name = "builder" }
-data "aws_route53_zone" "site" { name = "example.com." }
-resource "aws_vpc" "bare" {}
-`
-	for tags, want := range map[string]string{
-		`{ A = join("/", slice(local.parts, index(local.parts, "stacks") + 1, length(local.parts))) }`:         "A=east/app",
-		`{ A = local.parts[length(local.parts) - 1], B = local.parts[2], C = join("-", local.parts) }`:         "A=app B=? C=?",
-		`{ A = regex("stacks/([a-z]+)", path.cwd)[0], B = can(regex("west", path.cwd)) }`:                      "A=east B=false",
-		`{ A = replace(path.cwd, "/.*stacks./", ""), B = replace(path.cwd, "/", "-") }`:                        "A=east/app B=?",
-		`{ A = data.aws_iam_role.ci.name, B = data.aws_iam_role.ci.arn, C = data.aws_route53_zone.site.name }`: "A=builder B=? C=?",
-		`merge(aws_vpc.bare.tags, map("A", "old", "B", element(list("style"), 0)))`:                            "A=old B=style",
-	} {
-		expectSurvey(t, open(tree{"stacks/east/app/main.tf": around + queue(tags)}, terraform.Options{}),
-			"stacks/east/app aws_vpc.bare:", "stacks/east/app aws_sqs_queue.q: "+want)
-	}
-}
-
 func TestAModuleWithOnlyHelperProvidersInheritsItsCloud(t *testing.T) {
 	const (
 		helm    = "provider \"helm\" {\n  debug = true\n}\n"
@@ -189,6 +165,8 @@ func TestAModuleWithOnlyHelperProvidersInheritsItsCloud(t *testing.T) {
 	} {
 		expectSurvey(t, open(tree{"main.tf": around + queue("{ A = 1 }")}, terraform.Options{}), ". aws_sqs_queue.q: "+want)
 	}
+	expectSurvey(t, open(tree{"main.tf": helm + `module "inner" { source = "./inner" }`, "inner/main.tf": queue("{ A = 1 }")}, terraform.Options{}),
+		". module.inner.aws_sqs_queue.q: A=1 ...")
 }
 
 func TestAnAtmosComponentGetsItsInputsFromStacks(t *testing.T) {

@@ -1,9 +1,12 @@
 package terraform
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -40,7 +43,7 @@ func (r *Reader) setUp(root string, environment environment) setup {
 	seesAll := !reusable && !r.wrapped && !isAtmosComponent(root)
 	return setup{
 		module: module, dirs: []string{root}, injected: model.NullValue, reusable: reusable,
-		seesInputs: seesAll, seesProviders: seesAll && module.DeclaresProvider(),
+		seesInputs: seesAll, seesProviders: seesAll && module.DeclaresProvider() && (module.HasBackend || len(cloudProviders(module)) > 0),
 	}
 }
 
@@ -54,21 +57,25 @@ func looksReusable(module *config.Module) bool {
 // leavesCloudToCaller reports whether a module's provider blocks are only helpers, such as one for Helm or for a second
 // region, beside a cloud's default configuration that it expects to inherit.
 func leavesCloudToCaller(module *config.Module) bool {
-	usesCloud := slices.ContainsFunc(module.Requirements, func(r config.Requirement) bool { return cloud.IsCloudProvider(r.Provider) }) ||
-		slices.ContainsFunc(module.Resources, func(key string) bool { return cloud.IsCloudProvider(providerType(key)) })
-	hasAlias, needsInput := false, false
-	for key, block := range module.Blocks {
-		switch {
-		case block.Type == "variable":
-			needsInput = needsInput || block.Body.Attributes["default"] == nil
-		case block.Type != "provider" || !cloud.IsCloudProvider(block.Labels[0]):
-		case key == "provider."+block.Labels[0]:
-			return false
-		default:
-			hasAlias = true
+	blocks := cloudProviders(module)
+	if len(blocks) == 0 {
+		return slices.ContainsFunc(module.Requirements, func(r config.Requirement) bool { return cloud.IsCloudProvider(r.Provider) }) ||
+			slices.ContainsFunc(module.Resources, func(key string) bool { return cloud.IsCloudProvider(providerType(key)) })
+	}
+	isDefault := func(block *hclsyntax.Block) bool { return block.Body.Attributes["alias"] == nil }
+	isRequired := func(variable *config.Variable) bool { return variable.Default == nil }
+	return !slices.ContainsFunc(blocks, isDefault) && slices.ContainsFunc(slices.Collect(maps.Values(module.Variables)), isRequired)
+}
+
+// cloudProviders lists a module's provider blocks for clouds, in no order.
+func cloudProviders(module *config.Module) []*hclsyntax.Block {
+	var blocks []*hclsyntax.Block
+	for _, block := range module.Blocks {
+		if block.Type == "provider" && cloud.IsCloudProvider(block.Labels[0]) {
+			blocks = append(blocks, block)
 		}
 	}
-	return usesCloud && (!hasAlias || needsInput)
+	return blocks
 }
 
 func (r *Reader) setUpUnit(root string, environment environment) setup {

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"bytes"
 	"crypto/md5"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -19,7 +20,11 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
-const maxTemplateDepth = 16
+const (
+	maxTemplateDepth = 16
+	// maxTemplateLines spares API definitions and dashboards, since parsing takes time by the square of the lines.
+	maxTemplateLines = 1000
+)
 
 // fileEncodings are the functions that give a file's bytes in some form, whether or not they are text.
 var fileEncodings = map[string]func([]byte) string{
@@ -114,11 +119,16 @@ type filesOnly struct{ Module }
 func (filesOnly) Root(string) model.Value { return model.Value{} }
 
 func (e *Evaluator) templateFile(source []byte, name, variables model.Value, scope Scope) model.Value {
+	if bytes.Count(source, []byte("\n")) > maxTemplateLines || !e.spend(len(source)) {
+		unknown := e.undecided(name, variables)
+		unknown.Sensitive = e.holdsSensitive([]model.Value{variables})
+		return unknown
+	}
 	template, diagnostics := hclsyntax.ParseTemplate(source, name.Text, hcl.InitialPos)
 	if diagnostics.HasErrors() {
 		return e.fail()
 	}
-	if !e.expect(model.Map, variables) || e.templateDepth >= maxTemplateDepth || !e.spend(len(source)) {
+	if !e.expect(model.Map, variables) || e.templateDepth >= maxTemplateDepth {
 		return e.undecided(name, variables)
 	}
 	inner := Scope{Module: filesOnly{scope.Module}}
