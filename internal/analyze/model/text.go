@@ -102,7 +102,7 @@ func Sentences(parts ...Text) Text {
 	return text
 }
 
-// String gives the text without markup, with foreign words in double quotes.
+// String gives the text without markup, with foreign words in double quotes, or in backticks if they hold those.
 func (t Text) String() string {
 	var out strings.Builder
 	for _, span := range t {
@@ -110,7 +110,11 @@ func (t Text) String() string {
 		case Prose:
 			out.WriteString(span.Text)
 		case Quoted:
-			out.WriteString(`"` + span.Text + `"`)
+			mark := `"`
+			if strings.Contains(span.Text, mark) {
+				mark = "`"
+			}
+			out.WriteString(mark + span.Text + mark)
 		case Location:
 			out.WriteString(span.Text)
 			if span.Line > 0 {

@@ -25,7 +25,8 @@ func (m *moduleInstance) provider(name, providerType string) *providerInstance {
 	provider := m.providers.get(name+" "+providerType, func() *providerInstance {
 		// A root has no caller for an empty block to stand in for.
 		if block, exists := m.config.Provider(name); exists || block != nil && m.parent == nil && m.setup.seesProviders {
-			settings := m.body(block.Body, m.scope(), model.Step{Block: "provider." + name, Owner: m.inside("provider." + name)})
+			// OpenTofu can repeat a provider, so only what all of its instances share is known.
+			settings := m.body(block.Body, m.standIn().scope, model.Step{Block: "provider." + name, Owner: m.inside("provider." + name)})
 			provider := m.newProvider(providerType, settings)
 			provider.block, provider.module, provider.At = block, m, expr.Range(block.Range())
 			provider.Block = "provider." + name
@@ -64,8 +65,7 @@ func (m *moduleInstance) passedProvider(name string) (passed string, listed bool
 	}
 	for _, item := range mapping.Items {
 		if key, _ := config.Keyword(item.KeyExpr); key == name {
-			passed, _ = config.Keyword(item.ValueExpr)
-			return passed, true
+			return config.ProviderName(item.ValueExpr), true
 		}
 	}
 	return "", false

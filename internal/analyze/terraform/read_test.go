@@ -252,3 +252,24 @@ func TestProviderVersion(t *testing.T) {
 		}
 	}
 }
+
+func TestRepeatedProviderGivesWhatItsInstancesShare(t *testing.T) {
+	expectSurvey(t, open(tree{"main.tofu": `
+provider "aws" {
+  alias    = "regional"
+  for_each = toset(["eu-west-1", "us-east-1"])
+  default_tags {
+    tags = { Team = "search", Region = each.key }
+  }
+}
+resource "aws_vpc" "each" {
+  for_each = toset(["eu-west-1"])
+  provider = aws.regional[each.key]
+}
+module "queue" {
+  source    = "./queue"
+  providers = { aws = aws.regional["us-east-1"] }
+}
+`, "queue/main.tf": queue("{}")}, terraform.Options{}),
+		`. aws_vpc.each["eu-west-1"]: Region=? Team=search`, ". module.queue.aws_sqs_queue.q: Region=? Team=search")
+}

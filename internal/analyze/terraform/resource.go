@@ -49,8 +49,7 @@ func (r *resourceInstance) model() *model.Resource {
 // providerName is the provider configuration that the block asks for, or empty when that is worked out at run time.
 func (r *resourceInstance) providerName() string {
 	if attribute, exists := r.block.Body.Attributes["provider"]; exists {
-		name, _ := config.Keyword(attribute.Expr)
-		return name
+		return config.ProviderName(attribute.Expr)
 	}
 	return providerType(r.resourceType())
 }

@@ -35,6 +35,19 @@ func Keyword(expression hclsyntax.Expression) (string, bool) {
 	return strings.Join(names, "."), true
 }
 
+// ProviderName reads a reference to a provider's configuration, less the key that picks one of its instances. It is
+// empty for anything else.
+func ProviderName(expression hclsyntax.Expression) string {
+	switch node := expression.(type) {
+	case *hclsyntax.IndexExpr:
+		expression = node.Collection
+	case *hclsyntax.ScopeTraversalExpr:
+		expression = &hclsyntax.ScopeTraversalExpr{Traversal: node.Traversal[:min(len(node.Traversal), 2)]}
+	}
+	name, _ := Keyword(expression)
+	return name
+}
+
 // Setting is the plain string that a block gives an argument, or empty.
 func Setting(block *hclsyntax.Block, name string) string {
 	if attribute, exists := block.Body.Attributes[name]; exists {

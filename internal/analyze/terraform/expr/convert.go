@@ -132,7 +132,7 @@ func (e *Evaluator) setOf(items []model.Value, open bool) model.Value {
 	for _, item := range items {
 		if value, ok := converter.toCty(item); ok {
 			known, converted = append(known, item), append(converted, value)
-		} else if open = true; item.Kind != model.Unknown {
+		} else if open = true; item.Kind != model.Unknown || item.Ref != nil {
 			partial = append(partial, item)
 		}
 	}

@@ -98,9 +98,19 @@ func (e *Evaluator) distinct(args []model.Value) model.Value {
 		return e.callCty("distinct", stdlib.DistinctFunc, args)
 	}
 	list := e.convert(args[0], cty.List(cty.DynamicPseudoType), nil)
-	return e.filter(list, func(item model.Value, kept []model.Value) model.Answer {
-		return model.Yes - e.among(item, kept)
+	mayRepeat := false
+	distinct := e.filter(list, func(item model.Value, kept []model.Value) model.Answer {
+		repeats := e.among(item, kept)
+		if repeats == model.Maybe && item.Ref != nil {
+			// Whether or not it repeats another, the list holds it, and links between resources need no more.
+			mayRepeat, repeats = true, model.No
+		}
+		return model.Yes - repeats
 	})
+	if mayRepeat {
+		return model.ListValue(distinct.Items(), true)
+	}
+	return distinct
 }
 
 func (e *Evaluator) among(wanted model.Value, items []model.Value) model.Answer {
