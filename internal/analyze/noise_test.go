@@ -196,3 +196,121 @@ tags = merge(var.tags, { Name = "workers" })
 		}
 	}
 }
+
+func TestADefaultThatAsksToBeFilledInIsNoValue(t *testing.T) {
+	for written, want := range map[string]int{"<your stage>": 0, "a <b>": 1} {
+		report := checkLaunches(t, analyzetest.Tree{
+			"main.tf": rootProvider + "variable \"stage\" {\n  default = \"" + written + "\"\n}\nresource \"aws_iam_role\" \"r\" {\n  tags = { Stage = var.stage }\n}\n",
+		}, false)
+		if len(report.Findings) != want {
+			t.Errorf("%s: want %d findings, got\n%s", written, want, printLaunchFindings(report.Findings))
+		}
+	}
+}
+
+func TestAFindingSaysWhenItsResourcesMayNotExist(t *testing.T) {
+	queues := func(count string) analyzetest.Tree {
+		return analyzetest.Tree{"main.tf": rootProvider + "variable \"spares\" {}\n" +
+			"module \"a\" {\n  source = \"./queue\"\n}\nmodule \"b\" {\n  source = \"./queue\"\n  count  = " + count + "\n}\n",
+			"queue/main.tf": "resource \"aws_sqs_queue\" \"q\" {}\n"}
+	}
+	program := func(condition string) analyzetest.Tree {
+		return analyzetest.Tree{
+			"Pulumi.yaml": "name: shop\nruntime: nodejs\n", "Pulumi.prod.yaml": "config: {}\n",
+			"index.ts": "import * as aws from \"@pulumi/aws\";\nimport { wanted } from \"unread\";\nif (" + condition + ") {\n  new aws.sqs.Queue(\"q\", {});\n}\n",
+		}
+	}
+	for name, test := range map[string]struct {
+		files  analyzetest.Tree
+		doubts bool
+	}{
+		"an unknown count": {queues("var.spares"), true}, "a known count": {queues("1"), false},
+		"an unknown condition": {program("wanted"), true}, "a known condition": {program("true"), false},
+	} {
+		report := checkLaunches(t, test.files.With(analyzetest.Tree{policy.Path: "required:\n  - key: Owner\n"}), false)
+		if printed := printLaunchFindings(report.Findings); len(report.Findings) != 1 || strings.Contains(printed, "may never be created") != test.doubts {
+			t.Errorf("%s: found\n%s", name, printed)
+		}
+	}
+}
+
+func TestUntaggedVolumesOfALocalModuleAreToldOnce(t *testing.T) {
+	report := checkLaunches(t, analyzetest.Tree{
+		"main.tf":      rootProvider + numbered("module \"host#\" {\n  source = \"./host\"\n  tags   = { Team = \"t#\" }\n}\n", 3),
+		"host/main.tf": "variable \"tags\" {}\n\nresource \"aws_instance\" \"this\" {\n  tags = var.tags\n}\n",
+	}, false)
+	if len(report.Findings) != 1 || len(report.Findings[0].Resources) != 3 || report.Findings[0].Fix == nil {
+		t.Errorf("want one finding with a fix, got\n%s", printLaunchFindings(report.Findings))
+	}
+}
+
+func TestAModuleMayRefineASharedNameForOneInstance(t *testing.T) {
+	report := checkLaunches(t, analyzetest.Tree{
+		"main.tf": rootProvider + `locals {
+  tags = { Name = "shop" }
+}
+resource "aws_sqs_queue" "q" {
+  tags = local.tags
+}
+module "host" {
+  source = "./host"
+  tags   = local.tags
+}
+`,
+		"host/main.tf": `variable "tags" {}
+resource "aws_launch_template" "this" {
+  tag_specifications {
+    resource_type = "instance"
+    tags          = merge(var.tags, { Name = "host" })
+  }
+}
+resource "aws_instance" "this" {
+  launch_template {
+    id = aws_launch_template.this.id
+  }
+}
+`}, false)
+	if slices.ContainsFunc(report.Findings, func(f model.Finding) bool { return f.Rule == rules.TagOverridden }) {
+		t.Errorf("found\n%s", printLaunchFindings(report.Findings))
+	}
+}
+
+func TestSeveralMergesAreReorderedAllOrNotAtAll(t *testing.T) {
+	for own, want := range map[string]int{"same": 3, "own#": 0} {
+		report := checkLaunches(t, analyzetest.Tree{
+			"main.tf": rootProvider + "module \"app\" {\n  source = \"./app\"\n  tags   = { Role = \"given\" }\n}\n",
+			"app/main.tf": "variable \"tags\" {}\n" +
+				numbered("resource \"aws_sqs_queue\" \"q#\" {\n  tags = merge(var.tags, { Role = \""+own+"\" })\n}\n", 3),
+		}, false)
+		if printed := printLaunchFindings(report.Findings); len(report.Findings) != 1 || strings.Count(printed, "}, var.tags)") != want {
+			t.Errorf("%s: want %d merges reordered, got\n%s", own, want, printed)
+		}
+	}
+}
+
+func TestAFixDoesNotWriteACallersValueIntoItsModule(t *testing.T) {
+	report := checkLaunches(t, analyzetest.Tree{
+		"main.tf": `provider "google" {}
+resource "google_container_cluster" "this" {}
+module "pool" {
+  source  = "./pool"
+  cluster = google_container_cluster.this.id
+  labels  = { cost_center = "retail" }
+}
+`,
+		"pool/main.tf": `variable "cluster" {}
+variable "labels" {}
+locals {
+  labels = merge(var.labels, { "example.com/pool" = "web" })
+}
+resource "google_container_node_pool" "this" {
+  cluster = var.cluster
+  node_config {
+    labels = local.labels
+  }
+}
+`}, false)
+	if printed := printLaunchFindings(report.Findings); len(report.Findings) != 1 || strings.Contains(printed, "retail") {
+		t.Errorf("found\n%s", printed)
+	}
+}

@@ -49,6 +49,8 @@ type Resource struct {
 	Ignored IgnoredChanges
 	// BuiltIn are the tag keys that a packaged component writes for its own sake, and the author does not.
 	BuiltIn []string
+	// Doubtful is set when something unknown decides whether the resource is created.
+	Doubtful bool
 }
 
 // Call is one instance of a module or component.

@@ -108,7 +108,7 @@ func (e *evaluation) Register(registration *program.Registration) model.Value {
 	n.written, n.callers, n.unused = registration.Args, registration.Callers, registration.Unused
 	n.role, n.version = roleOf(n.token, registration.Type == program.Type{}), e.versionOf(packageOf(n.token), registration.Options.Version)
 	e.adopt(n, registration.Options)
-	n.resource = &model.Resource{Block: registration.Block, Header: registration.Header, At: registration.At}
+	n.resource = &model.Resource{Block: registration.Block, Header: registration.Header, At: registration.At, Doubtful: registration.Doubtful}
 	if within := e.byAddress[registration.Within]; within != nil {
 		n.resource.Call = within.call
 	}

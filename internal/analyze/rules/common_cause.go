@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
@@ -16,8 +17,8 @@ const fewestCallers = 3
 var rulesOfOneEntry = []string{TagValueNotAllowed, InvalidTag, InvalidLabel, SecretInTag}
 
 // commonCause names what a fault may have in common with those of other callers: a bad entry in a shared map, an edit to
-// one, a switch that a block of a local module lacks, or an input that such a module never uses. It is empty for any
-// other fault.
+// one, a switch that a block of a local module lacks, volumes that it does not tag, or an input that such a module never
+// uses. It is empty for any other fault.
 func commonCause(f Fault) string {
 	_, isOneSwitch := f.Remedy.(model.SetArgument)
 	unused, isUnused := f.Remedy.(model.HonourInput)
@@ -26,7 +27,7 @@ func commonCause(f Fault) string {
 	case slices.Contains(rulesOfOneEntry, f.Rule) && f.tag.Origin != nil:
 		return fmt.Sprint(f.check, f.Rule, f.Key, f.tag.Origin.Start(), f.tag.Value.Trail.Start())
 	case f.Resource.Call == nil:
-	case isOneSwitch && inLocalModule:
+	case inLocalModule && (isOneSwitch || f.Remedy != nil && cloud.IsStorage(f.Thing)):
 		return fmt.Sprint(f.check, f.Severity, f.Thing, f.Resource.Header)
 	case isUnused && len(unused.Path) == 1 && inLocalModule:
 		return fmt.Sprint(f.check, unused.Path, path.Dir(f.Resource.At.File))

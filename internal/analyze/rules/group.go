@@ -133,6 +133,9 @@ func (g Group) Finding(fix *model.Fix) model.Finding {
 	if len(finding.Environments) > 0 {
 		finding.Detail = model.Sentences(finding.Detail, model.Say("This holds for %s.", model.QuoteAll(finding.Environments, "and")))
 	}
+	if len(finding.Environments) > 0 || len(finding.Resources) > 1 {
+		finding.Detail = model.Sentences(finding.Detail, g.doubt())
+	}
 	seen := map[model.Range]bool{{}: true}
 	for i, fault := range g {
 		if fault.anchor.Block == lead.anchor.Block {

@@ -35,6 +35,8 @@ func describeRouteGap(group Group, launch *flow.Launch, tag flow.Declared, mend 
 		lead = model.Say("The provider's defaults go only on what it creates itself.")
 	case tag.By == launch.Template:
 		lead = whyTagStays(launch, tag, thing)
+	case tag.By != launch.Launcher && len(missed.addresses()) > 1:
+		lead = model.Say("In the case of %s, %s written for %s.", model.Quote(launch.Launcher.Address), missed.number("it is", "they are"), model.Quote(tag.By.Address))
 	case tag.By != launch.Launcher:
 		lead = model.Say("%s written for %s.", missed.number("It is", "They are"), model.Quote(tag.By.Address))
 	}

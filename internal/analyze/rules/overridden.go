@@ -106,7 +106,7 @@ func (c contest) judge(landing *flow.Landing) (model.Loss, bool) {
 			Advice:   model.Say("Delete one of the two, or give one another key."),
 		}, true
 	case passed && argumentOf(c.won, call.Owner) == nil:
-		if c.Type == cloud.LaunchTemplate && c.Name != "" {
+		if c.Type == cloud.LaunchTemplate && c.Name != "" && !c.servesOneInstance(landing) {
 			severity := model.Warning
 			if c.namesCluster(landing) {
 				severity = model.Notice
@@ -123,10 +123,19 @@ func (c contest) judge(landing *flow.Landing) (model.Loss, bool) {
 		if beside || slices.ContainsFunc(c.lost, func(step model.Step) bool { return step.Kind == model.Binding && soundsShared.MatchString(step.Name) }) {
 			severity = model.Notice
 		}
-		return model.Loss{
-			Why: model.Say("The module merges its own value in after the caller's (%s).", place), Remedy: keep, Severity: severity,
+		loss := model.Loss{
+			Why: model.Say("The module merges its own value in after the caller's (%s).", place), Severity: severity,
 			Advice: model.Say("Have the module merge its caller's tags last, or set the input that it makes this value from."),
-		}, !beside || call.At.Contains(c.lost[0].At) && !c.refinedElsewhere(landing)
+		}
+		if beside && !call.At.Contains(c.lost[0].At) {
+			return loss, false
+		}
+		if c.refinedElsewhere(landing) {
+			// No fix: the caller's one value would wipe out the module's several.
+			return loss, !beside
+		}
+		loss.Remedy = keep
+		return loss, true
 	case passed:
 		return model.Loss{
 			Severity: model.Warning,
@@ -185,11 +194,19 @@ func (c contest) namesCluster(landing *flow.Landing) bool {
 	})
 }
 
-// refinedElsewhere reports whether another line beats the same value too, which makes that a habit of the module.
+// servesOneInstance reports whether a template is for a plain instance, and so is no more than a part of that resource.
+func (c contest) servesOneInstance(landing *flow.Landing) bool {
+	return slices.ContainsFunc(landing.Launches, func(launch *flow.Launch) bool {
+		return launch.Template == c.Resource && launch.Launcher.Type == launchedTypes[cloud.Instance]
+	})
+}
+
+// refinedElsewhere reports whether another line beats the same value with one of its own, which makes that a habit of the module.
 func (c contest) refinedElsewhere(landing *flow.Landing) bool {
 	return slices.ContainsFunc(landing.Maps(), func(tags flow.TagMap) bool {
 		tag, _ := tags.Written.Entry(c.loser.Key)
-		return tag.Beat != nil && tag.Beat.Origin.Start() == c.lost[0].At && tag.Origin.Start() != c.won[0].At
+		return tag.Beat != nil && tag.Beat.Origin.Start() == c.lost[0].At && tag.Origin.Start() != c.won[0].At &&
+			model.SameText(tag.Value, c.winner.Value) != model.Yes
 	})
 }
 

@@ -52,6 +52,14 @@ func (g Group) subjects(noun string) model.Text {
 	return model.Count(count, noun)
 }
 
+// doubt qualifies a count of resources, or a list of environments, that takes in some which may never be created.
+func (g Group) doubt() model.Text {
+	if !slices.ContainsFunc(g, func(f Fault) bool { return f.Resource.Doubtful && f.Resource.Plan == nil }) {
+		return nil
+	}
+	return model.Say("Some of this may never be created: that depends on a value which source does not show.")
+}
+
 // reason is a sentence about one key, without its full stop. Keys with the same lead share one.
 type reason struct{ lead, clause model.Text }
 

@@ -122,7 +122,9 @@ func (e editor) partsWith(tag model.Entry, declarer *resourceInstance, whole hcl
 			sources = append(sources, declarer.copyOf(part))
 		}
 	}
-	if _, value, found := e.written(tag); found && e.gives(value, declarer.each.scope, tag.Value) {
+	// A value that a caller passes in is not the module's to repeat.
+	passedIn := slices.ContainsFunc(tag.Origin.Steps(), func(step model.Step) bool { return step.Kind == model.Argument })
+	if _, value, found := e.written(tag); found && !passedIn && e.gives(value, declarer.each.scope, tag.Value) {
 		sources = append(sources, declarer.inSameModule(func(draft *rewrite.Draft) string {
 			return "{ " + keyText(tag.Key) + " = " + draft.Text(value.Range()) + " }"
 		}))

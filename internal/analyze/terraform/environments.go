@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -65,11 +66,30 @@ func newEnvironmentFinder(r *Reader, dir string) *environmentFinder {
 }
 
 // ownerOf is the nearest module above a variable file, if that makes anything. A folder of shared declarations does not.
+// A file that is named for a root within that module, as prod-database.tfvars is, belongs to that root.
 func (f *environmentFinder) ownerOf(file string) string {
-	for file != "." {
-		file = path.Dir(file)
-		if folder := f.reader.folder(file); f.reader.isUnit(file) || folder != nil && folder.MakesAnything() {
-			return file
+	for dir := file; dir != "."; {
+		dir = path.Dir(dir)
+		if folder := f.reader.folder(dir); f.reader.isUnit(dir) || folder != nil && folder.MakesAnything() {
+			return cmp.Or(f.namedRoot(dir, file), dir)
+		}
+	}
+	return ""
+}
+
+// namedRoot finds a root directly under dir whose name ends that of an environment's file.
+func (f *environmentFinder) namedRoot(dir, file string) string {
+	name := stem(file)
+	if isAutoVarFile(file) || !isEnvironmentName(name) {
+		return ""
+	}
+	for i, letter := range name {
+		if !strings.ContainsRune("-_.", letter) || isEnvironmentName(name[i:]) {
+			continue
+		}
+		inner := path.Join(dir, name[i+1:])
+		if module := f.reader.module(inner); module != nil && module.HasBackend && inner != dir {
+			return inner
 		}
 	}
 	return ""

@@ -39,6 +39,16 @@ func TestEnvironments(t *testing.T) {
 			files: tree{"app/tfvars/prod.tfvars": `stage = "p"`, "app/tfvars/backends/prod.tfvars": `team = "state"`},
 			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=p Team=nobody"},
 		},
+		"files named for a root within": {
+			files: tree{
+				"app/env/prod.tfvars": `stage = "p"`, "app/env/prod-data-store.tfvars": `stage = "d"`,
+				"app/data-store/main.tf": stagedRoot + "terraform {\n  backend \"s3\" {}\n}\n",
+			},
+			want: []string{
+				"app@prod aws_sqs_queue.q: Space=? Stage=p Team=nobody",
+				"app/data-store@prod-data-store aws_sqs_queue.q: Space=? Stage=d Team=nobody",
+			},
+		},
 		"a folder for each": {
 			files: tree{"app/envs/prod/terraform.tfvars": `stage = "p"`, "app/envs/prod/tags.tfvars": `team = "t"`},
 			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=p Team=t"},

@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -130,10 +131,14 @@ func (m *moduleInstance) passedInput(name string, declared *config.Variable) mod
 	return m.defaultOf(name, declared).Via(model.NewTrail(omitted))
 }
 
+// blankToFill is a default that only asks for a value, such as <environment>.
+var blankToFill = regexp.MustCompile(`^<[\w -]+>$`)
+
 func (m *moduleInstance) rootInput(name string, declared *config.Variable) model.Value {
 	value, given := m.givenInput(name, declared)
 	if given == model.No || value.Kind == model.Null && !declared.Nullable {
-		value, given = m.defaultOf(name, declared), model.AnswerOf(declared.Default != nil && m.given.defaultsHold)
+		value = m.defaultOf(name, declared)
+		given = model.AnswerOf(declared.Default != nil && m.given.defaultsHold && !blankToFill.MatchString(value.Text))
 	}
 	if m.inputs.Plan != nil {
 		if planned, exists := m.inputs.Plan.Variables[name]; exists {

@@ -46,6 +46,8 @@ func (in *interpreter) branch(condition model.Answer, then, otherwise func() val
 	case condition == model.No:
 		return run(otherwise)
 	}
+	in.undecided++
+	defer func() { in.undecided-- }()
 	before := in.take()
 	first := run(then)
 	var paths []*snapshot

@@ -133,7 +133,7 @@ func (in *interpreter) register(f *foreign, c *call) model.Value {
 func (in *interpreter) describe(from *frame, c *call, d declaration) *program.Registration {
 	resource := &program.Registration{
 		Name: in.toModel(d.name.value, data, 0), Options: in.options(d.options),
-		Block: from.sourceOf(d.name), Header: c.at, At: c.at,
+		Block: from.sourceOf(d.name), Header: c.at, At: c.at, Doubtful: in.undecided > 0,
 	}
 	if resource.Header.EndLine = c.at.Line; c.at.File == from.file.Path {
 		if end := strings.IndexAny(from.file.Text[c.at.Start:c.at.End], "\r\n"); end >= 0 {

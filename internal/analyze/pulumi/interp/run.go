@@ -49,6 +49,8 @@ type interpreter struct {
 	// thrownAt is the latest error raised, and catchers hold the paths into each enclosing Try's handlers.
 	thrownAt model.Range
 	catchers []*[]*snapshot
+	// undecided counts the enclosing branches whose condition is unknown.
+	undecided int
 	// rehearsing is set in a trial of a hook, or of a loop of unknown length. The host is then told nothing.
 	rehearsing bool
 	runaway    map[*ir.Function]bool

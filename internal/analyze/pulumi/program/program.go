@@ -92,6 +92,8 @@ type Registration struct {
 	Header, At model.Range
 	// Callers are the calls that led here, innermost first.
 	Callers []model.Range
+	// Doubtful is set when the program gets here only on one side of a condition that is unknown.
+	Doubtful bool
 	// Within is the address of the project's own component whose constructor is running, if any.
 	Within string
 }
