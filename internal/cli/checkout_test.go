@@ -135,6 +135,20 @@ func TestRewriteKeepsModesAndLinks(t *testing.T) {
 	}
 }
 
+func TestRewriteKeepsTheOwner(t *testing.T) {
+	const other = 1234
+	inNewFolder(t, "top/.git", "top/a.tf")
+	if err := os.Chown("top/a.tf", other, other); err != nil {
+		t.Skipf("only root can give a file away: %v", err)
+	}
+	must(t, analysedCheckout(t, "top", "a.tf").rewrite([]model.File{fixed("a.tf")}))
+	info, err := os.Stat("top/a.tf")
+	must(t, err)
+	if owner := info.Sys().(*syscall.Stat_t); owner.Uid != other || owner.Gid != other {
+		t.Errorf("the file now belongs to %d:%d", owner.Uid, owner.Gid)
+	}
+}
+
 func TestRewriteIsAllOrNothing(t *testing.T) {
 	inNewFolder(t, "other.tf", "top/.git", "top/a.tf", "top/edited.tf", "top/twin.tf -> a.tf", "top/out.tf -> ../other.tf")
 	files := analysedCheckout(t, "top", "a.tf", "edited.tf", "twin.tf", "out.tf")

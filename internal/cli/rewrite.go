@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
@@ -79,6 +80,10 @@ func (c *checkout) stage(file model.File, earlier []replacement) (replacement, e
 	staged, err := os.CreateTemp(filepath.Dir(target), ".tagtrace-*")
 	if err != nil {
 		return replacement{}, err
+	}
+	if owner, known := info.Sys().(*syscall.Stat_t); known {
+		// Root, as in a container, would take the file from its owner. Others may be refused, and then own the new one.
+		_ = staged.Chown(int(owner.Uid), int(owner.Gid))
 	}
 	_, err = staged.Write(file.Data)
 	if err := errors.Join(err, staged.Chmod(info.Mode()), staged.Sync(), staged.Close()); err != nil {
