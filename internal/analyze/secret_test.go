@@ -26,6 +26,7 @@ resource "google_service_account_key" "it" {}
 data "aws_secretsmanager_secret_version" "it" {}
 data "azurerm_key_vault_secret" "it" {}
 data "aws_ssm_parameter" "own" { name = "/app/token" }
+data "aws_ssm_parameter" "release" { name = "/${var.unset}/api_version" }
 data "aws_ssm_parameter" "public" { name = "/aws/service/eks/${var.unset}" }
 module "m" { source = "./m" }
 `
@@ -54,6 +55,7 @@ func TestSecretsInTags(t *testing.T) {
 			`var.token == "" ? "off" : "on"`, `var.known != ""`, `{ hunter2 = "a" }[var.known]`, `var.unset ? var.token : "a"`,
 			`coalesce(var.unset, var.token)`, `keys(var.bundle)[0]`, `replace("a", var.token, "b")`, `lookup({ a = "b" }, var.token, "c")`,
 			"random_string.it.result", "tls_private_key.it.public_key_openssh", "aws_iam_access_key.it.id", "data.azurerm_key_vault_secret.it.version",
+			"data.aws_ssm_parameter.release.value",
 			"data.aws_ssm_parameter.public.value", "data.aws_ssm_parameter.own.insecure_value", "module.m.whole.id", "module.m.mixed.id",
 		},
 	}}

@@ -30,6 +30,9 @@ var (
 	// Source: hashicorp/terraform-provider-aws#18311 and #19204, and its changelog for 3.38.0 and 5.0.0.
 	ConfusesRepeatedDefaults = model.Versions{From: model.Version{3, 38}, Until: model.Version{5}}
 
+	// HasDefaultTags are the versions whose default tags reach every resource. Source: its changelog for 3.38.0.
+	HasDefaultTags = model.Versions{From: model.Version{3, 38}}
+
 	// DropsEmptyLabels are the versions of hashicorp/google that do not send a label whose value is empty.
 	// Source: its guide to upgrading to 5.0.
 	DropsEmptyLabels = model.Versions{From: model.Version{5}}

@@ -35,9 +35,10 @@ type Route struct {
 	// Each is the nested block that stands for one launch. With Implicit there is a launch even when it is left out.
 	Each     string
 	Implicit bool
-	// There is a launch when all of Only surely hold, and some part of Except surely does not.
-	Only, Except []Condition
-	Link         Link
+	// There is a launch when all of Only surely hold, and some part of each exception surely does not.
+	Only   []Condition
+	Except [][]Condition
+	Link   Link
 	// Meant are the tags that an author would expect the thing to get. The provider's defaults always are.
 	Meant []Meant
 	// Carriers bring tags to the thing; the later wins.

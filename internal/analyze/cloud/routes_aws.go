@@ -141,7 +141,11 @@ var storageRoutes = []Route{
 	// Source: the RDS API reference, and its user guide on tagging.
 	{
 		Launcher: "aws_db_instance", Noun: "database", Thing: Snapshot, Meant: ownTags,
-		Except:   []Condition{{"backup_retention_period", []string{"0"}}, {"skip_final_snapshot", []string{"true"}}},
+		Except: [][]Condition{
+			{{"backup_retention_period", []string{"0"}}, {"skip_final_snapshot", []string{"true"}}},
+			// A read replica has no backups unless it asks for them, and never a final snapshot.
+			{{"backup_retention_period", []string{Unset, "0"}}, {"replicate_source_db", []string{Set}}},
+		},
 		Carriers: []Carrier{{From: Own, Path: "copy_tags_to_snapshot", On: "true"}},
 		Why:      "RDS copies a database's tags to its snapshots only with `copy_tags_to_snapshot = true`.",
 		Caveat:   earlierSnapshots,

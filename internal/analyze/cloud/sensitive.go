@@ -2,6 +2,7 @@ package cloud
 
 import (
 	_ "embed" // for the table
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -41,12 +42,18 @@ var sensitiveAttributes = sync.OnceValue(func() map[string][]string {
 	return byType
 })
 
-// isPlainParameter reports whether an SSM parameter surely holds no secret. The schema marks the value of every one,
+// isPlainParameter reports whether an SSM parameter holds no secret. The schema marks the value of every one,
 // even of those that AWS publishes to all. Source: the Systems Manager user guide, on public parameters and types.
 func isPlainParameter(resourceType string, args model.Value) bool {
-	return resourceType == "aws_ssm_parameter" &&
-		(strings.HasPrefix(args.Field("name").Text, "/aws/service/") || strings.HasPrefix(args.Field("type").Text, "String"))
+	if resourceType != "aws_ssm_parameter" {
+		return false
+	}
+	name, kind := args.Field("name").Outline(), args.Field("type").Text
+	return strings.HasPrefix(name, "/aws/service/") || strings.HasPrefix(kind, "String") || kind == "" && namesPlainFact.MatchString(name)
 }
+
+// namesPlainFact matches a parameter's name by its last word. A data source does not show the parameter's type.
+var namesPlainFact = regexp.MustCompile(`(?i)[/_.-](version|id|arn|ami|name|region|env|environment|stage|owner|team|project)$`)
 
 // CloudInitSources are the data sources that render their parts as user data. Source: the schemas.
 var CloudInitSources = []string{"cloudinit_config", "template_cloudinit_config"}

@@ -20,7 +20,8 @@ type routed struct {
 func (t *launchTracer) follow(route *cloud.Route, launcher *model.Resource) []*Launch {
 	var found []*Launch
 	for _, at := range sites(launcher, route.Each, route.Implicit) {
-		if at.holds(route.Only) != model.Yes || len(route.Except) > 0 && at.holds(route.Except) != model.No {
+		mayHold := func(exception []cloud.Condition) bool { return at.holds(exception) != model.No }
+		if at.holds(route.Only) != model.Yes || slices.ContainsFunc(route.Except, mayHold) {
 			continue
 		}
 		r := routed{launchTracer: t, site: at, launch: &Launch{Launcher: launcher, Route: route}}

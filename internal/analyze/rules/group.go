@@ -14,6 +14,7 @@ type Group []Fault
 // Groups gathers faults by check and anchor, so that one cause is one finding however much it reaches. It takes
 // over the slice, which can be too large to copy.
 func Groups(faults []Fault) []Group {
+	shareAcrossEnvironments(faults)
 	regroupMissing(faults)
 	slices.SortStableFunc(faults, worstFirst)
 	type subject struct {

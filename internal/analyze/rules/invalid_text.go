@@ -56,8 +56,9 @@ func refuse(limit *cloud.Limit, key, value string) *refusal {
 	return nil
 }
 
-// placeholder is what a project template or a pipeline replaces before Terraform runs, such as {{name}} or #{name}#.
-var placeholder = regexp.MustCompile(`\{\{[^{}]+\}\}|#\{[^{}]+\}#`)
+// placeholder is what a project template, a pipeline or a reader replaces before Terraform runs: {{name}}, #{name}#,
+// <CLUSTER_NAME> or <your team>. Other text in angle brackets may be an address, or a <TODO> that was forgotten.
+var placeholder = regexp.MustCompile(`\{\{[^{}]+\}\}|#\{[^{}]+\}#|<[A-Z0-9]+(_[A-Z0-9]+)+>|(?i:<([a-z]+ )*your[ _-][^<>@]+>)`)
 
 // invalidText finds the keys and values of tags and labels that will be refused.
 func invalidText(landing *flow.Landing, _ policy.Policy) []Fault {

@@ -54,9 +54,13 @@ func meantForLaunched(launch *flow.Launch, tag flow.Declared) bool {
 	})
 }
 
-// namesOnlyItself reports whether the tag is a Name that a resource or a module gives for its own sake. Such a tag is
+// namesOnlyItself reports whether the tag is a name that a resource or a module gives for its own sake. Such a tag is
 // mentioned only along with others.
 func namesOnlyItself(launch *flow.Launch, tag flow.Declared) bool {
+	// EKS gives nodes their group's name itself, as eks:nodegroup-name.
+	if tag.By != nil && tag.By.Type == cloud.NodeGroup && policy.Essence(tag.Key) == "nodegroupname" {
+		return true
+	}
 	if tag.Key != "Name" || tag.By == nil {
 		return false
 	}
@@ -110,6 +114,11 @@ func gaps(landing *flow.Landing, launch *flow.Launch, tag flow.Declared, asked p
 			// One map can miss tasks for one reason and disks for another, and each is a finding with its own fix.
 			fault.anchor.Block += " for " + route.Thing + "s of " + strings.TrimSuffix(launch.Launcher.Type, "_node_pool")
 			fault.Caveat = fromTable(cmp.Or(mend.Caveat, route.Caveat))
+			if set, isSwitch := mend.Remedy.(model.SetArgument); isSwitch {
+				if item, ignored := set.Resource.Ignored.Covers(set.Path...); ignored == model.Yes {
+					fault.Caveat = model.Say("Changes to it are ignored (%s), so what is already deployed stays as it is.", model.Place(item.At))
+				}
+			}
 			fault.describe = func(group Group) wording { return describeRouteGap(group, launch, tag, mend) }
 		}
 		faults = append(faults, fault)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agext/levenshtein"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
@@ -181,6 +182,9 @@ func describeMissing(group Group) wording {
 		advice = model.Say("Add %s here, or to the provider's defaults.", them)
 	case lead.Resource.Provider.DefaultTags.Len() > 0:
 		notes = append(notes, model.Say("The provider's defaults do not reach %s.", model.Quote(lead.Resource.Type)))
+	}
+	if provider := lead.Resource.Provider; provider.Name == cloud.AWSProvider && provider.Versions.Within(cloud.HasDefaultTags) == model.No && lead.Thing == "" {
+		advice = model.Sentences(advice, model.Say("Defaults need version 3.38 of the provider or later."))
 	}
 	if provider := lead.Resource.Provider; provider.Displaced != nil && provider.Displaced.DefaultTags.Has(lead.Key) == model.Yes {
 		notes = append(notes, model.Say("An explicit provider (%s) reads none of the stack's default tags.", model.Place(provider.At)))

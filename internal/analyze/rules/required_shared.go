@@ -90,6 +90,23 @@ const (
 	unsettledCheck
 )
 
+// shareAcrossEnvironments gives a missing key the shared place that it has in any environment. Otherwise one block would
+// be in two findings, each naming only some of the environments.
+func shareAcrossEnvironments(faults []Fault) {
+	type gap struct{ root, address, key, thing string }
+	shared := map[gap]*model.Anchor{}
+	for _, f := range faults {
+		if f.shared != nil && f.Environment != "" && f.tag.Key == "" {
+			shared[gap{f.Root, f.Address, f.Key, f.Thing}] = f.shared
+		}
+	}
+	for i, f := range faults {
+		if f.Rule == RequiredTagMissing && f.shared == nil && f.tag.Key == "" {
+			faults[i].shared = shared[gap{f.Root, f.Address, f.Key, f.Thing}]
+		}
+	}
+}
+
 // regroupMissing moves faults to their shared place where enough blocks have one in common. It sees only the faults
 // being reported, so a resource that a pull request adds beside forty old ones keeps its finding.
 func regroupMissing(faults []Fault) {

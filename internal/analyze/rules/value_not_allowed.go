@@ -15,7 +15,7 @@ func valueNotAllowed(landing *flow.Landing, asked policy.Policy) []Fault {
 	for _, bearer := range bearers(landing, asked) {
 		for i, demand := range bearer.demands {
 			standing, tag := bearer.standing(demand)
-			if standing != forbidden || placeholder.MatchString(tag.Value.Text) {
+			if standing != forbidden || placeholder.MatchString(tag.Value.Text) || tag.Value.Text == "" && isForCopying(landing.Root) {
 				continue
 			}
 			fault, writer := bearer.breach(TagValueNotAllowed, &bearer.demands[i]), bearer.writerOf(tag)
@@ -29,6 +29,11 @@ func valueNotAllowed(landing *flow.Landing, asked policy.Policy) []Fault {
 		}
 	}
 	return faults
+}
+
+// isForCopying reports whether a root is there to be copied, so that its empty values are blanks to fill in.
+func isForCopying(root string) bool {
+	return isExample(root) || strings.Contains("/"+root+"/", "/template/")
 }
 
 // meantValue is the one allowed value that differs from the written one only in case, spacing or punctuation.

@@ -71,6 +71,9 @@ func (f *environmentFinder) infer(root string) []environment {
 	if len(files) == 0 {
 		files = nameSharedFiles(root, shared, func(file string) bool { return len(required(file)) > 0 })
 	}
+	addUnusuallyNamed(files, slices.Concat(own, shared), func(file string) bool {
+		return slices.ContainsFunc(sets(file), func(name string) bool { return slices.Contains(environmentVariables, strings.ToUpper(name)) })
+	})
 	if len(files)+len(own) == 0 && !looksReusable(module) {
 		if above := filesAbove(root, shared, required); len(above) > 0 {
 			files[""] = above
@@ -81,6 +84,23 @@ func (f *environmentFinder) infer(root string) []environment {
 		environments = append(environments, environment{name: name, varFiles: files[name]})
 	}
 	return environments
+}
+
+// addUnusuallyNamed adds the environments whose names do not show that they are: each file sets the variable that names the
+// environment, beside a file that does so for a known one.
+func addUnusuallyNamed(files map[string][]string, candidates []string, namesEnvironment func(string) bool) {
+	known := slices.Sorted(maps.Keys(files))
+	for _, file := range candidates {
+		if files[stem(file)] != nil || isCommon(file) || isDefaultVarFile(file) || !namesEnvironment(file) {
+			continue
+		}
+		for _, name := range known {
+			last := len(files[name]) - 1
+			if sibling := files[name][last]; stem(sibling) == name && path.Dir(sibling) == path.Dir(file) && namesEnvironment(sibling) {
+				files[stem(file)] = append(slices.Clone(files[name][:last]), file)
+			}
+		}
+	}
 }
 
 func sameNames(a, b []string) bool {

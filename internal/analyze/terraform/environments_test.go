@@ -27,6 +27,10 @@ func TestEnvironments(t *testing.T) {
 			files: tree{"app/prod.tfvars": `stage = "p"`, "app/dev.tfvars": `stage = "d"`, "app/common.tfvars": `team = "t"`, "app/example.tfvars": `team = "e"`},
 			want:  []string{"app@dev aws_sqs_queue.q: Space=? Stage=d Team=t", "app@prod aws_sqs_queue.q: Space=? Stage=p Team=t"},
 		},
+		"an unusual name beside a usual one": {
+			files: tree{"app/prod.tfvars": "stage = \"p\"\nteam = \"t\"", "app/acme.tfvars": `stage = "a"`},
+			want:  []string{"app@acme aws_sqs_queue.q: Space=? Stage=a Team=nobody", "app@prod aws_sqs_queue.q: Space=? Stage=p Team=t"},
+		},
 		"a folder of files": {
 			files: tree{"app/envs/blue.tfvars": `stage = "b"`},
 			want:  []string{"app@blue aws_sqs_queue.q: Space=? Stage=b Team=nobody"},

@@ -88,7 +88,7 @@ type rendering struct {
 // render parses generated text. Whether a hole is an expression or whole lines shows only by what parses.
 func (c *configuration) render(contents hclsyntax.Expression, holes map[string]model.Value) *hclsyntax.Body {
 	for _, how := range []rendering{{true, true}, {true, false}, {false, true}, {false, false}} {
-		start := contents.Range()
+		start := c.startOf(contents)
 		text, bound := c.text(contents, how, holes)
 		parsed, diagnostics := hclsyntax.ParseConfig([]byte(text), start.Filename, hcl.Pos{Line: start.Start.Line, Column: 1, Byte: generatedOffset})
 		if body := parsed.Body.(*hclsyntax.Body); !diagnostics.HasErrors() && openHoles(body, bound) {
@@ -96,6 +96,18 @@ func (c *configuration) render(contents hclsyntax.Expression, holes map[string]m
 		}
 	}
 	return nil
+}
+
+// startOf is where generated text is written: in the file that it is read from, if it is.
+func (c *configuration) startOf(contents hclsyntax.Expression) hcl.Range {
+	if call, isCall := contents.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "file" && len(call.Args) == 1 {
+		if name := c.evaluate(call.Args[0]); name.Kind == model.String {
+			if file, inside := inTree(path.Dir(c.file.Path), name.Text); inside {
+				return hcl.Range{Filename: file, Start: hcl.InitialPos}
+			}
+		}
+	}
+	return contents.Range()
 }
 
 // text renders a template, keeping each line at the number it has in the file where that is possible.
