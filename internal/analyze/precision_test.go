@@ -1,10 +1,13 @@
 package analyze_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules"
 )
@@ -82,5 +85,95 @@ func TestAProviderGeneratedFromAFileIsReportedInThatFile(t *testing.T) {
 	}, false)
 	if len(report.Findings) != 1 || report.Findings[0].At.File != "shared/aws.txt" || report.Findings[0].At.Line != 2 {
 		t.Errorf("got\n%s", printLaunchFindings(report.Findings))
+	}
+}
+
+func TestOneForbiddenValueIsOneFinding(t *testing.T) {
+	for value, want := range map[string]int{"var.stage": 1, `"perf"`: 4} {
+		report := checkLaunches(t, analyzetest.Tree{
+			"main.tf": rootProvider + "variable \"stage\" { default = \"perf\" }\n" +
+				numbered("resource \"aws_sqs_queue\" \"q#\" {\n  tags = { Stage = "+value+" }\n}\n", 4),
+			policy.Path: "required:\n  - key: Stage\n    values: [prod]\n",
+		}, false)
+		if len(report.Findings) != want {
+			t.Errorf("%s: want %d findings, got\n%s", value, want, printLaunchFindings(report.Findings))
+		}
+	}
+}
+
+func TestAnAddressIsNotAskedForLabelsBeforeItTookThem(t *testing.T) {
+	for version, want := range map[string]int{"5.7.0": 0, "5.38.0": 1} {
+		report := checkLaunches(t, analyzetest.Tree{
+			"main.tf": pinned("google", version, "") + "resource \"google_compute_global_address\" \"it\" {}\n", policy.Path: wantsOwner,
+		}, false)
+		if len(report.Findings) != want {
+			t.Errorf("%s: want %d findings, got\n%s", version, want, printLaunchFindings(report.Findings))
+		}
+	}
+}
+
+// newestIsNine is a registry that answers every request with release 9.0.0.
+type newestIsNine struct{ analyzetest.Modules }
+
+func (n newestIsNine) Fetch(requests []model.ModuleRequest) []model.FetchedModule {
+	requests = slices.Clone(requests)
+	for i := range requests {
+		requests[i].Version = "9.0.0"
+	}
+	return n.Modules.Fetch(requests)
+}
+
+func TestAReleaseThatTheRootCannotRunIsNotJudged(t *testing.T) {
+	modules := newestIsNine{analyzetest.Modules{"acme/role/aws@9.0.0": {
+		"main.tf": "terraform {\n  required_providers {\n    aws = { version = \">= 6.0\" }\n  }\n}\nvariable \"tags\" {}\n" + nested("aws_iam_role", "tags", "var.tags"),
+	}}}
+	for version, isJudged := range map[string]bool{"~> 4.0": false, "~> 6.0": true} {
+		tree := analyzetest.Tree{"main.tf": pinned("aws", version, "") + "module \"role\" {\n  source = \"acme/role/aws\"\n  tags = { Team = \"a&b\" }\n}\n"}
+		report, err := analyze.Check(analyze.Request{}, tree, nil, modules)
+		if err != nil || len(report.Findings) == 1 != isJudged || len(report.Skipped) == 0 != isJudged {
+			t.Errorf("%s: got %v %v\n%s", version, err, report.Skipped, printLaunchFindings(report.Findings))
+		}
+	}
+}
+
+func TestWhatAFixSaysAndLeavesOut(t *testing.T) {
+	for name, test := range map[string]struct{ source, said, unsaid string }{
+		"a started task needs a permission": {
+			source: "resource \"aws_ecs_task_definition\" \"it\" {\n  tags = { Team = \"a\" }\n}\nresource \"aws_cloudwatch_event_target\" \"it\" {\n" +
+				"  ecs_target {\n    task_definition_arn = aws_ecs_task_definition.it.arn\n  }\n}\n",
+			said: "ecs:TagResource", unsaid: "advice:",
+		},
+		"a merge that is never empty needs no guard": {
+			source: "resource \"aws_launch_template\" \"it\" {\n  for_each = toset([\"a\"])\n}\nresource \"aws_eks_node_group\" \"it\" {\n  for_each = toset([\"a\"])\n" +
+				"  tags = merge({ Team = \"a\" }, { Site = each.key })\n  launch_template {\n    id = aws_launch_template.it[each.key].id\n  }\n}\n",
+			said: "tags = merge(", unsaid: "length(",
+		},
+	} {
+		got := printLaunchFindings(checkLaunches(t, analyzetest.Tree{"main.tf": pinned("aws", "~> 6.0", "") + test.source}, false).Findings)
+		if !strings.Contains(strings.Join(strings.Fields(got), " "), test.said) || strings.Contains(got, test.unsaid) {
+			t.Errorf("%s: got\n%s", name, got)
+		}
+	}
+}
+
+func TestAKeyIsNoLongerIgnoredUnderEitherName(t *testing.T) {
+	for others, want := range map[string]string{"": "", ", name": "lifecycle { ignore_changes = [name] }"} {
+		const opening = "resource \"aws_sqs_queue\" \"it\" {\n  tags = { Team = \"a\" }\n"
+		source := rootProvider + opening + "  lifecycle {\n    ignore_changes = [tags[\"Team\"], tags_all[\"Team\"]" + others + "]\n  }\n}\n"
+		report := checkLaunches(t, analyzetest.Tree{"main.tf": source}, true)
+		if got := string(report.Rewritten[0].Data); strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(rootProvider+opening+want+"}"), "") {
+			t.Errorf("%q: got\n%s", others, got)
+		}
+	}
+}
+
+func TestAGroupInSeveralRootsLacksAKeyThatItsInstancesAreToldOf(t *testing.T) {
+	caller := awsDefaults("~> 6.0", `{ Team = "a" }`) + "module \"it\" {\n  source = \"../group\"\n}\n"
+	got := printLaunchFindings(checkLaunches(t, analyzetest.Tree{
+		"dev/main.tf": caller, "prod/main.tf": caller, policy.Path: wantsOwner + "  - key: Team\n",
+		"group/main.tf": "resource \"aws_launch_template\" \"it\" {}\nresource \"aws_autoscaling_group\" \"it\" {\n  launch_template {\n    id = aws_launch_template.it.id\n  }\n}\n",
+	}, false).Findings)
+	if !strings.Contains(got, "in 2 roots, and their instances") || !strings.Contains(got, `For "Team", this is not about what is launched.`) {
+		t.Errorf("got\n%s", got)
 	}
 }

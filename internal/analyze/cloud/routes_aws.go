@@ -132,6 +132,8 @@ func startedTask(launcher, noun, block string, onByDefault *model.Versions) Rout
 			{Path: block + ".tags"},
 		},
 		Why: "These tasks get the `tags` in `" + block + "`, and their task definition's only with `propagate_tags`.",
+		// Source: the ECS developer guide, "Grant permission to tag resources on creation"; aws/aws-cdk#28854.
+		Caveat: "First allow the " + noun + "'s role `ecs:TagResource`: without it the tasks will no longer start.",
 	}
 }
 

@@ -35,6 +35,10 @@ const AzureAPIResource = "azapi_resource"
 //go:embed taggable_pulumi.tsv
 var pulumiTable string
 
+// leftBeta has the first release of the google provider with labels on a type where only google-beta had them. Source:
+// the provider's releases 5.2.0 and 5.38.0.
+var leftBeta = map[string]model.Version{"google_compute_address": {5, 2}, "google_compute_global_address": {5, 38}}
+
 // Tagging is how a Terraform resource type takes its own tags or labels.
 type Tagging struct {
 	// Path is the argument, through any nested blocks, such as ["tags"] or ["settings", "user_labels"].
@@ -43,8 +47,8 @@ type Tagging struct {
 	Pairs bool
 	// Defaults is set when the provider's default tags or labels reach the resource.
 	Defaults bool
-	// Since is the earliest sampled provider version that is known to have the argument. It is zero unless an older
-	// sample has the type without it.
+	// Since is the earliest provider version that is known to have the argument. It is zero unless an older one is
+	// known to have the type without it.
 	Since model.Version
 }
 
@@ -63,7 +67,7 @@ var taggings = sync.OnceValue(func() map[string]Tagging {
 		}
 		cells := strings.Fields(row)
 		path, pairs := strings.CutSuffix(cells[1], "[]")
-		tagging := Tagging{Path: strings.Split(path, "."), Pairs: pairs, Defaults: cells[2] == "yes"}
+		tagging := Tagging{Path: strings.Split(path, "."), Pairs: pairs, Defaults: cells[2] == "yes", Since: leftBeta[cells[0]]}
 		if since := &tagging.Since; cells[3] != "-" {
 			if _, err := fmt.Sscanf(cells[3], "%d.%d.%d", &since[0], &since[1], &since[2]); err != nil {
 				panic("taggable.tsv: " + row)

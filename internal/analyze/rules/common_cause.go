@@ -16,14 +16,16 @@ const fewestCallers = 3
 // rulesOfOneEntry are those whose faults lie in a map's entry itself, wherever the map is used.
 var rulesOfOneEntry = []string{TagValueNotAllowed, InvalidTag, InvalidLabel, SecretInTag}
 
-// commonCause names what a fault may have in common with those of other callers: a bad entry in a shared map, an edit to
-// one, a switch that a block of a local module lacks, volumes that it does not tag, or an input that such a module never
-// uses. It is empty for any other fault.
+// commonCause names what a fault may have in common with those of other callers: a forbidden value, a bad entry in a
+// shared map, an edit to one, a switch that a block of a local module lacks, volumes that it does not tag, or an input that
+// such a module never uses. It is empty for any other fault.
 func commonCause(f Fault) string {
 	_, isOneSwitch := f.Remedy.(model.SetArgument)
 	unused, isUnused := f.Remedy.(model.HonourInput)
 	inLocalModule := !model.IsRemote(f.Resource.At.File)
 	switch {
+	case f.Rule == TagValueNotAllowed && f.tag.Value.Trail.Start().Line > 0:
+		return fmt.Sprint(f.check, f.Rule, f.Key, f.tag.Value.Trail.Start())
 	case slices.Contains(rulesOfOneEntry, f.Rule) && f.tag.Origin != nil:
 		return fmt.Sprint(f.check, f.Rule, f.Key, f.tag.Origin.Start(), f.tag.Value.Trail.Start())
 	case f.Resource.Call == nil:

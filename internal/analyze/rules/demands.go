@@ -157,6 +157,8 @@ func (g Group) bearers() model.Text {
 	switch {
 	case len(own) == 0:
 		return model.Say("the %s of %s", things, launched.subjects("resource"))
+	case len(g.addresses()) == 1 && len(g.Roots()) > 1:
+		return model.Say("%s, and their %s", own.subjects("resource"), things)
 	case len(g.addresses()) == 1:
 		return model.Say("%s, and its %s", own.subjects("resource"), things)
 	}

@@ -155,7 +155,11 @@ func describeMissing(group Group) wording {
 	for _, key := range group.keys() {
 		lacking := group.only(func(f Fault) bool { return f.Key == key })
 		demand := lacking[0].demand
-		if where := lacking.bearers(); !slices.Equal(where, group.bearers()) {
+		switch where := lacking.bearers(); {
+		case slices.Equal(where, group.bearers()):
+		case len(group.addresses()) == 1 && slices.Equal(lacking.Roots(), group.Roots()) && !slices.ContainsFunc(lacking, func(f Fault) bool { return f.Thing != "" }):
+			notes = append(notes, model.Say("For %s, this is not about what is launched.", model.Quote(key)))
+		default:
 			notes = append(notes, model.Say("For %s, this is about %s only.", model.Quote(key), where))
 		}
 		if key != demand.Name {

@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -16,6 +17,8 @@ type calledModule struct {
 	model.Package
 	module      *config.Module
 	workingPath string
+	// isNewest is set when the call leaves a registry to choose the release.
+	isNewest bool
 }
 
 // callee finds the module that a call names. When there is none to read, it records why.
@@ -40,6 +43,8 @@ func (m *moduleInstance) callee(key string, block *hclsyntax.Block) calledModule
 		problem, skip.Failed = model.Say("which leads back to this call"), true
 	case depth > maxModuleDepth:
 		problem, skip.Failed = model.Say("which is nested more than %s deep", model.Count(maxModuleDepth, "module")), true
+	case called.isNewest && m.rulesOut(called.module):
+		problem = model.Say("whose newest fitting release, %s, needs a provider version that the root rules out. Pin the release in use", model.Quote(called.Written))
 	case len(called.module.Failures) == 0:
 		return called
 	case model.IsRemote(dir):
@@ -94,11 +99,22 @@ func (m *moduleInstance) locate(key string, block *hclsyntax.Block) (called call
 	installed := path.Join(".terraform/modules", request.Key)
 	m.mounts[installed] = model.RemotePrefix + fetched.Package
 	called.workingPath, called.Written, called.Versions = path.Join(installed, fetched.Dir), fetched.Version, config.Admitted(fetched.Version)
+	called.isNewest = fetched.Version != "" && config.Admitted(version) != called.Versions
 	if fetched.Version == "" {
 		// A package that no registry gave is known by its ref.
 		called.Written = fetched.Package[strings.LastIndex(fetched.Package, "@")+1:]
 	}
 	return called, folderOf(fetched), nil
+}
+
+// rulesOut reports whether a module needs a provider version that the root's constraints forbid. Init would fail with
+// it, so it is not what is deployed. A lock file proves less, since init may upgrade it.
+func (e *evaluation) rulesOut(module *config.Module) bool {
+	return slices.ContainsFunc(module.Requirements, func(needed config.Requirement) bool {
+		return slices.ContainsFunc(e.setup.module.Requirements, func(limit config.Requirement) bool {
+			return limit.Provider == needed.Provider && config.Admitted(limit.Constraint).Intersect(config.Admitted(needed.Constraint)).Empty()
+		})
+	})
 }
 
 // callSetting is a call's source or version, or empty. OpenTofu, and Terraform since 1.15, let variables and locals give

@@ -5,7 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/rewrite"
@@ -98,22 +100,45 @@ func (e editor) stopIgnoring(remedy model.StopIgnoring) []attempt {
 	if item == nil {
 		return nil
 	}
-	doomed := item.Range()
+	doomed := append(mergedTwins(list, item), item.Range())
+	emptied := len(doomed) == len(list.Exprs)
 	for _, outer := range e.syntaxOf(remedy.At.File).Blocks {
 		for _, block := range outer.Body.Blocks {
 			for _, attribute := range block.Body.Attributes {
 				switch {
-				case attribute.Expr != list, len(list.Exprs) > 1:
+				case attribute.Expr != list, !emptied:
 				case len(block.Body.Attributes)+len(block.Body.Blocks) > 1:
-					doomed = attribute.SrcRange
+					doomed = []hcl.Range{attribute.SrcRange}
 				default:
-					doomed = block.Range()
+					doomed = []hcl.Range{block.Range()}
 				}
 			}
 		}
 	}
 	return []attempt{func(draft *rewrite.Draft) model.Text {
-		draft.Remove(doomed)
+		for _, place := range doomed {
+			draft.Remove(place)
+		}
 		return model.Say("stop ignoring %s", model.Quote(remedy.Key))
 	}}
+}
+
+// mergedTwins finds tags_all["Key"] beside tags["Key"], which is there for the same reason.
+func mergedTwins(list *hclsyntax.TupleConsExpr, item hclsyntax.Expression) []hcl.Range {
+	indexed := func(written hclsyntax.Expression) (name string, key cty.Value) {
+		if steps, _ := hcl.AbsTraversalForExpr(written); len(steps) == 2 {
+			if index, isIndex := steps[1].(hcl.TraverseIndex); isIndex {
+				return steps.RootName(), index.Key
+			}
+		}
+		return "", cty.NilVal
+	}
+	var twins []hcl.Range
+	name, key := indexed(item)
+	for _, other := range list.Exprs {
+		if otherName, otherKey := indexed(other); otherName == name+"_all" && otherKey.RawEquals(key) {
+			twins = append(twins, other.Range())
+		}
+	}
+	return twins
 }

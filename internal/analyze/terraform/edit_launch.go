@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
@@ -95,7 +98,7 @@ const (
 // another instance or caller could have none, the blocks depend on there being some.
 func specifications(things []string, tags string, owner *resourceInstance) string {
 	list := listText(things)
-	mayBeEmpty := (owner.each.suffix != "" || owner.module.parent != nil) && !strings.HasPrefix(tags, "{")
+	mayBeEmpty := (owner.each.suffix != "" || owner.module.parent != nil) && !spellsKeys(tags)
 	switch {
 	case mayBeEmpty:
 		list = "length(" + rewrite.Nest(tags, 1) + ") > 0 ? " + list + " : []"
@@ -103,6 +106,16 @@ func specifications(things []string, tags string, owner *resourceInstance) strin
 		return fmt.Sprintf(staticSpecification, quoted(things[0]), rewrite.Nest(tags, 1))
 	}
 	return fmt.Sprintf(dynamicSpecification, list, rewrite.Nest(tags, 2))
+}
+
+// spellsKeys reports whether an expression is a map written out, or a merge with one that has entries.
+func spellsKeys(tags string) bool {
+	parsed, _ := hclsyntax.ParseExpression([]byte(tags), "", hcl.InitialPos)
+	call, isCall := parsed.(*hclsyntax.FunctionCallExpr)
+	return strings.HasPrefix(tags, "{") || isCall && call.Name == "merge" && slices.ContainsFunc(call.Args, func(argument hclsyntax.Expression) bool {
+		written, isMap := argument.(*hclsyntax.ObjectConsExpr)
+		return isMap && len(written.Items) > 0
+	})
 }
 
 func addGroupTags(draft *rewrite.Draft, group *resourceInstance, resource *model.Resource, source tagSource) model.Text {

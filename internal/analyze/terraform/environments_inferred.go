@@ -116,7 +116,7 @@ func filesAbove(root string, shared []string, required func(string) []string) []
 		if slices.Contains(sharedVariableFolders, path.Base(dir)) {
 			dir = path.Dir(dir)
 		}
-		if dir != "." && !strings.HasPrefix(root, dir+"/") || len(required(file)) == 0 {
+		if !isUnder(root, dir) || len(required(file)) == 0 {
 			continue
 		}
 		if isEnvironmentName(stem(file)) || slices.ContainsFunc(required(file), func(name string) bool { return slices.Contains(given, name) }) {
@@ -126,6 +126,8 @@ func filesAbove(root string, shared []string, required func(string) []string) []
 	}
 	return above
 }
+
+func isUnder(root, dir string) bool { return dir == "." || strings.HasPrefix(root, dir+"/") }
 
 // environmentVariables are those by which a pipeline says where it is deploying.
 var environmentVariables = []string{"ENV", "ENVIRONMENT", "STAGE"}
@@ -160,6 +162,8 @@ func nameOwnFiles(root string, own []string, areRivals func(a, b string) bool) m
 			return other != file && path.Dir(other) == dir && !isCommon(other) && areRivals(other, file)
 		})
 		switch {
+		case inFolder && isSubEnvironment(file, own):
+			files[path.Base(path.Dir(dir))+"/"+folder] = []string{file}
 		case inFolder && !isEnvironmentName(stem(file)) && (isEnvironmentName(folder) || slices.Contains(environmentFolders, path.Base(path.Dir(dir))) && isDefaultVarFile(file)):
 			if isCommon(file) {
 				files[folder] = slices.Insert(files[folder], 0, file)
@@ -182,6 +186,19 @@ func nameOwnFiles(root string, own []string, areRivals func(a, b string) bool) m
 	return files
 }
 
+// isSubEnvironment reports whether a file is like envs/prod/blue/main.tfvars: one of several under envs/prod, all with one
+// name and each in a folder of its own, so that none is a layer of another.
+func isSubEnvironment(file string, own []string) bool {
+	stage := path.Dir(path.Dir(file))
+	if !slices.Contains(environmentFolders, path.Base(path.Dir(stage))) || !isEnvironmentName(path.Base(stage)) {
+		return false
+	}
+	within := slices.DeleteFunc(slices.Clone(own), func(other string) bool { return !isUnder(other, stage) })
+	return len(within) > 1 && !slices.ContainsFunc(within, func(other string) bool {
+		return path.Base(other) != path.Base(file) || path.Dir(path.Dir(other)) != stage
+	})
+}
+
 // nameSharedFiles groups files kept apart from the roots: variables/prod/ROOT.tfvars or variables/ROOT/prod.tfvars,
 // after the common file beside them. A root with no file of its own takes the common ones if it needs them.
 func nameSharedFiles(root string, shared []string, needed func(string) bool) map[string][]string {
@@ -193,6 +210,11 @@ func nameSharedFiles(root string, shared []string, needed func(string) bool) map
 		switch dir := path.Dir(file); {
 		case stem(file) == path.Base(root) && dir == path.Dir(root) && !isEnvironmentName(path.Base(dir)):
 			files[""] = append(commonIn(dir), file)
+		case stem(file) == path.Base(root) && (path.Base(dir) == "etc" || slices.Contains(sharedVariableFolders, path.Base(dir))):
+			// Such a folder names no environment, and serves only the roots beside it.
+			if isUnder(root, path.Dir(dir)) {
+				files[""] = append(commonIn(dir), file)
+			}
 		case stem(file) == path.Base(root):
 			files[path.Base(dir)] = append(commonIn(dir), file)
 		case path.Base(dir) == path.Base(root) && !isCommon(file) && isEnvironmentName(stem(file)):

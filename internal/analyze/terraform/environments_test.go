@@ -57,6 +57,26 @@ func TestEnvironments(t *testing.T) {
 			files: tree{"app/envs/prod/terraform.tfvars": `stage = "p"`, "app/envs/prod/tags.tfvars": `team = "t"`},
 			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=p Team=t"},
 		},
+		"folders within an environment's": {
+			files: tree{"app/envs/prod/blue/main.tfvars": `stage = "b"`, "app/envs/prod/green/main.tfvars": `stage = "g"`},
+			want:  []string{"app@prod/blue aws_sqs_queue.q: Space=? Stage=b Team=nobody", "app@prod/green aws_sqs_queue.q: Space=? Stage=g Team=nobody"},
+		},
+		"layers within an environment's folder": {
+			files: tree{"app/envs/prod/one/name.tfvars": `stage = "p"`, "app/envs/prod/two/team.tfvars": `team = "t"`},
+			want:  []string{"app aws_sqs_queue.q: Space=? Stage=? Team=?"},
+		},
+		"a folder of settings beside the root": {
+			files: tree{"etc/app.tfvars": `stage = "p"`},
+			want:  []string{"app aws_sqs_queue.q: Space=? Stage=p Team=nobody"},
+		},
+		"another tree's folder of settings": {
+			files: tree{"azure/etc/app.tfvars": `stage = "p"`},
+			want:  []string{"app aws_sqs_queue.q: Space=? Stage=? Team=nobody"},
+		},
+		"text that a wrapper fills in": {
+			files: tree{"app/prod.tfvars": "stage = \"<%= expansion(':ENV') %>\"\nteam = \"a<%b\""},
+			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=? Team=a<%b"},
+		},
 		"kept apart from the roots": {
 			files: tree{"variables/prod/common.tfvars": "stage = \"c\"\nteam = \"t\"", "variables/prod/app.tfvars": `stage = "p"`, "variables/dev/common.tfvars": ""},
 			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=p Team=t"},
