@@ -177,3 +177,12 @@ func TestAGroupInSeveralRootsLacksAKeyThatItsInstancesAreToldOf(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestAdviceSaysWhenASwitchIsInARemoteModule(t *testing.T) {
+	modules := analyzetest.Modules{"acme/app/aws@1.0.0": {"main.tf": "variable \"tags\" {}\n" + nested("aws_ecs_service", "tags", "var.tags")}}
+	tree := analyzetest.Tree{"main.tf": rootProvider + "module \"app\" {\n  source = \"acme/app/aws\"\n  version = \"1.0.0\"\n  tags = { Team = \"a\" }\n}\n"}
+	report, err := analyze.Check(analyze.Request{}, tree, nil, modules)
+	if got := printLaunchFindings(report.Findings); err != nil || !strings.Contains(got, "advice: Have the remote module that makes it set") {
+		t.Errorf("got %v\n%s", err, got)
+	}
+}

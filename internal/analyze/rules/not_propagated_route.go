@@ -54,7 +54,11 @@ func routeAdvice(launch *flow.Launch, mend flow.Mend, them model.Text) model.Tex
 		if remedy.Value.Kind == model.String {
 			value = `"` + value + `"`
 		}
-		return model.Say("Set %s.", model.Quote(argumentName(remedy.Path)+" = "+value))
+		setting := model.Quote(argumentName(remedy.Path) + " = " + value)
+		if model.IsRemote(launch.Launcher.At.File) {
+			return model.Say("Have the remote module that makes it set %s, by an input if it has one.", setting)
+		}
+		return model.Say("Set %s.", setting)
 	case model.CopyTags:
 		if launch.Route == &cloud.NodeClassRoute {
 			break
