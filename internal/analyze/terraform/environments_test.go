@@ -77,6 +77,10 @@ func TestEnvironments(t *testing.T) {
 			files: tree{"app/prod.tfvars": "stage = \"<%= expansion(':ENV') %>\"\nteam = \"a<%b\""},
 			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=? Team=a<%b"},
 		},
+		"text that a generator fills in": {
+			files: tree{"app/prod.tfvars": `stage = "<% .Stage %>-a"`},
+			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=? Team=nobody"},
+		},
 		"kept apart from the roots": {
 			files: tree{"variables/prod/common.tfvars": "stage = \"c\"\nteam = \"t\"", "variables/prod/app.tfvars": `stage = "p"`, "variables/dev/common.tfvars": ""},
 			want:  []string{"app@prod aws_sqs_queue.q: Space=? Stage=p Team=t"},

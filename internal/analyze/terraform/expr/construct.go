@@ -12,7 +12,7 @@ import (
 
 func (e *Evaluator) template(node *hclsyntax.TemplateExpr, scope Scope) model.Value {
 	if node.IsStringLiteral() {
-		return written(unlessERB(e.fromCty(node.Parts[0].(*hclsyntax.LiteralValueExpr).Val)), node.SrcRange)
+		return written(unlessTemplated(e.fromCty(node.Parts[0].(*hclsyntax.LiteralValueExpr).Val)), node.SrcRange)
 	}
 	parts := make([]model.Value, len(node.Parts))
 	for i, part := range node.Parts {
@@ -22,12 +22,12 @@ func (e *Evaluator) template(node *hclsyntax.TemplateExpr, scope Scope) model.Va
 			parts[i] = e.eval(part, scope)
 		}
 	}
-	return written(unlessERB(e.concatenate(parts)), node.SrcRange)
+	return written(unlessTemplated(e.concatenate(parts)), node.SrcRange)
 }
 
-// unlessERB makes text unknown from its first <%= %>, which a wrapper such as Terraspace fills in before Terraform runs.
-func unlessERB(text model.Value) model.Value {
-	if before, after, found := strings.Cut(text.Text, "<%="); found && strings.Contains(after, "%>") {
+// unlessTemplated makes text unknown from its first <% %>, which a wrapper or generator fills in before Terraform runs.
+func unlessTemplated(text model.Value) model.Value {
+	if before, after, found := strings.Cut(text.Text, "<%"); found && strings.Contains(after, "%>") {
 		return model.Value{Text: before, NotNull: true, Marks: text.Marks, Sensitive: text.Sensitive}
 	}
 	return text
