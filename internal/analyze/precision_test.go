@@ -186,3 +186,90 @@ func TestAdviceSaysWhenASwitchIsInARemoteModule(t *testing.T) {
 		t.Errorf("got %v\n%s", err, got)
 	}
 }
+
+func TestWhatIsNotYetKnownOrCannotBeTaggedIsPassedOver(t *testing.T) {
+	const (
+		wantsStage = "required:\n  - key: Stage\n    values: [prod]\n"
+		rule       = "resource \"aws_lb_listener_rule\" \"it\" {}\n"
+		job        = "resource \"aws_batch_job_definition\" \"it\" {\n  type = \"container\"\n}\n"
+		check      = "resource \"google_monitoring_uptime_check_config\" \"it\" {}\n"
+	)
+	queue := func(stage string) string { return nested("aws_sqs_queue", "tags", `{ Stage = "`+stage+`" }`) }
+	ignoring := func(provider, resourceType string) analyzetest.Tree {
+		return analyzetest.Tree{"main.tf": pinned(provider, ">= 4.0", "") + "resource \"" + resourceType + "\" \"it\" {\n  lifecycle {\n    ignore_changes = [tags[\"stage\"]]\n  }\n}\n"}
+	}
+	empty := pinned("aws", "~> 4.0", "") + queue("")
+	for name, test := range map[string]struct{ quiet, faulty analyzetest.Tree }{
+		"a blank in a demo":    {analyzetest.Tree{"demo/shop/main.tf": empty}, analyzetest.Tree{"live/shop/main.tf": empty}},
+		"a pipeline's token":   {analyzetest.Tree{"main.tf": rootProvider + queue("__stageName__")}, analyzetest.Tree{"main.tf": rootProvider + queue("a__b__c")}},
+		"a key left to others": {ignoring("azurerm", "azurerm_container_registry"), ignoring("aws", "aws_sqs_queue")},
+		"an override with no base": {
+			analyzetest.Tree{"main.tf": rootProvider, "old_override.tf": rule},
+			analyzetest.Tree{"main.tf": rootProvider + rule, "old_override.tf": rule},
+		},
+		"an old aws provider": {
+			analyzetest.Tree{"main.tf": pinned("aws", "~> 2.70", "") + rule + job},
+			analyzetest.Tree{"main.tf": pinned("aws", "~> 3.0", "") + rule + job},
+		},
+		"an old google provider": {
+			analyzetest.Tree{"main.tf": pinned("google", "~> 4.84", "") + check},
+			analyzetest.Tree{"main.tf": pinned("google", "~> 5.0", "") + check},
+		},
+	} {
+		test.quiet[policy.Path], test.faulty[policy.Path] = wantsStage, wantsStage
+		if got := checkLaunches(t, test.quiet, false).Findings; len(got) > 0 {
+			t.Errorf("%s: want nothing, got\n%s", name, printLaunchFindings(got))
+		}
+		if len(checkLaunches(t, test.faulty, false).Findings) == 0 {
+			t.Errorf("%s: its faulty twin has no finding", name)
+		}
+	}
+}
+
+func TestAdviceOnDefaultLabelsNamesTheVersionThatHasThem(t *testing.T) {
+	for version, want := range map[string]bool{"~> 4.0": true, "~> 5.0": false} {
+		got := printLaunchFindings(checkLaunches(t, analyzetest.Tree{
+			"main.tf": pinned("google", version, "") + "resource \"google_pubsub_topic\" \"it\" {}\n", policy.Path: wantsOwner,
+		}, false).Findings)
+		if !strings.Contains(got, "will be missing") || strings.Contains(got, "need version 5.0") != want {
+			t.Errorf("%s: got\n%s", version, got)
+		}
+	}
+}
+
+func TestAKeyIsSaidToMissOnlyWhatItMisses(t *testing.T) {
+	tag := func(key string) string {
+		return "  tag {\n    key = \"" + key + "\"\n    value = \"a\"\n    propagate_at_launch = true\n  }\n"
+	}
+	got := printLaunchFindings(checkLaunches(t, analyzetest.Tree{
+		"main.tf": awsDefaults("~> 6.0", `{ Site = "a" }`) + "resource \"aws_launch_template\" \"it\" {}\nresource \"aws_autoscaling_group\" \"it\" {\n" +
+			"  launch_template {\n    id = aws_launch_template.it.id\n  }\n" + tag("Owner") + tag("Colour") + "}\n",
+		policy.Path: wantsOwner,
+	}, false).Findings)
+	if !strings.Contains(got, `The volumes also miss "Colour"`) || strings.Contains(got, `The instances also miss "Colour"`) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestKeysThatMeetInATemplateAreNotCountedAgainOnItsLauncher(t *testing.T) {
+	got := printLaunchFindings(checkLaunches(t, analyzetest.Tree{
+		"main.tf": rootProvider + "resource \"aws_launch_template\" \"it\" {\n  tag_specifications {\n    resource_type = \"instance\"\n    tags = { Role = \"a\", role = \"b\" }\n  }\n}\n" +
+			"resource \"aws_eks_node_group\" \"it\" {\n  launch_template {\n    id = aws_launch_template.it.id\n  }\n}\n",
+	}, false).Findings)
+	if !strings.Contains(got, `separate tags, on "aws_launch_template.it"`) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestASpellingIsNotDeletedWhereAnotherRootHasNoOther(t *testing.T) {
+	const call = "module \"it\" {\n  source = \"../queue\"\n}\n"
+	withDefault := awsDefaults("~> 6.0", `{ team = "a" }`)
+	for other, wantFix := range map[string]bool{withDefault: true, rootProvider: false} {
+		report := checkLaunches(t, analyzetest.Tree{
+			"dev/main.tf": withDefault + call, "prod/main.tf": other + call, "queue/main.tf": nested("aws_sqs_queue", "tags", `{ Team = "a" }`),
+		}, false)
+		if len(report.Findings) != 1 || (report.Findings[0].Fix != nil) != wantFix {
+			t.Errorf("want a fix: %t, got\n%s", wantFix, printLaunchFindings(report.Findings))
+		}
+	}
+}

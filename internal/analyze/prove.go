@@ -111,6 +111,7 @@ func (s *search) extend(from trial, next rules.Fault) (trial, bool) {
 		others := slices.DeleteFunc(tried.reader.affected(pathsOf(tried.edited())), func(on target) bool {
 			return slices.Contains(s.watched, on)
 		})
+		tried.confined = append(tried.confined, tried.deleted...)
 		if left, sound = s.assess(&tried, others); sound && len(left) == 0 {
 			return tried, true
 		}

@@ -21,6 +21,8 @@ type trial struct {
 	mayChange []string
 	// confined are the keys that may come or go only where a fault of the goal is.
 	confined []string
+	// deleted are the keys that may go only in the roots of the goal.
+	deleted []string
 	// mustLand are the faults whose keys have to arrive, since an input can be accepted and still go nowhere.
 	mustLand []rules.Fault
 	verdicts []verdict
@@ -31,7 +33,8 @@ func (t trial) with(proposal model.Proposal, solving rules.Fault) trial {
 	next := trial{
 		reader: t.reader.edited(proposal.Files), files: maps.Clone(t.files),
 		titles: append(slices.Clone(t.titles), proposal.Title), solved: append(slices.Clone(t.solved), solving.ID),
-		mayChange: slices.Clone(t.mayChange), confined: slices.Clone(t.confined), mustLand: slices.Clone(t.mustLand), caveats: append(slices.Clone(t.caveats), solving.Caveat),
+		mayChange: slices.Clone(t.mayChange), confined: slices.Clone(t.confined), deleted: slices.Clone(t.deleted),
+		mustLand: slices.Clone(t.mustLand), caveats: append(slices.Clone(t.caveats), solving.Caveat),
 	}
 	for _, file := range proposal.Files {
 		next.files[file.Path] = file
@@ -42,7 +45,7 @@ func (t trial) with(proposal model.Proposal, solving rules.Fault) trial {
 	case model.KeepTag:
 		next.mayChange = append(next.mayChange, remedy.Tag.Key)
 	case model.DeleteTag:
-		next.mayChange = append(next.mayChange, remedy.Tag.Key)
+		next.mayChange, next.deleted = append(next.mayChange, remedy.Tag.Key), append(next.deleted, remedy.Tag.Key)
 	case model.IgnoreInProvider:
 		next.mayChange = append(next.mayChange, remedy.Key)
 	case model.LowerCaseTags:

@@ -37,6 +37,9 @@ var (
 	// Source: its guide to upgrading to 5.0.
 	DropsEmptyLabels = model.Versions{From: model.Version{5}}
 
+	// HasDefaultLabels are the versions of the google provider with default labels. Source: its changelog for 5.0.0.
+	HasDefaultLabels = model.Versions{From: model.Version{5}}
+
 	// HasDefaultTagsData are the versions with the aws_default_tags data source. Source: the changelog for 3.43.0.
 	HasDefaultTagsData = model.Versions{From: model.Version{3, 43}}
 )

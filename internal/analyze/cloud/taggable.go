@@ -35,9 +35,43 @@ const AzureAPIResource = "azapi_resource"
 //go:embed taggable_pulumi.tsv
 var pulumiTable string
 
-// leftBeta has the first release of the google provider with labels on a type where only google-beta had them. Source:
-// the provider's releases 5.2.0 and 5.38.0.
-var leftBeta = map[string]model.Version{"google_compute_address": {5, 2}, "google_compute_global_address": {5, 38}}
+// taggedLate has the first release with tags or labels on a type, where that is before the oldest sampled schema.
+// Source: the changelogs of aws 3 and google 5.
+var taggedLate = map[string]model.Version{
+	"aws_alb_listener":                      {3, 40},
+	"aws_alb_listener_rule":                 {3, 40},
+	"aws_batch_compute_environment":         {3, 10},
+	"aws_batch_job_definition":              {3, 10},
+	"aws_batch_job_queue":                   {3, 10},
+	"aws_codeartifact_domain":               {3, 14},
+	"aws_codeartifact_repository":           {3, 14},
+	"aws_codedeploy_app":                    {3, 37},
+	"aws_codedeploy_deployment_group":       {3, 37},
+	"aws_codestarconnections_connection":    {3, 28},
+	"aws_devicefarm_project":                {3, 44},
+	"aws_dms_certificate":                   {3, 30},
+	"aws_elasticache_parameter_group":       {3, 43},
+	"aws_elasticache_subnet_group":          {3, 38},
+	"aws_glue_connection":                   {3, 63},
+	"aws_glue_workflow":                     {3, 8},
+	"aws_iam_instance_profile":              {3, 34},
+	"aws_iam_openid_connect_provider":       {3, 34},
+	"aws_iam_policy":                        {3, 35},
+	"aws_iam_saml_provider":                 {3, 34},
+	"aws_iam_server_certificate":            {3, 34},
+	"aws_iam_service_linked_role":           {3, 70},
+	"aws_iot_thing_type":                    {3, 66},
+	"aws_lb_listener":                       {3, 40},
+	"aws_lb_listener_rule":                  {3, 40},
+	"aws_organizations_organizational_unit": {3, 38},
+	"aws_organizations_policy":              {3, 8},
+	"aws_sagemaker_app_image_config":        {3, 61},
+	"aws_shield_protection":                 {3, 39},
+	"aws_xray_sampling_rule":                {3, 4},
+	"google_compute_address":                {5, 2},
+	"google_compute_global_address":         {5, 38},
+	"google_monitoring_uptime_check_config": {5, 6},
+}
 
 // Tagging is how a Terraform resource type takes its own tags or labels.
 type Tagging struct {
@@ -67,7 +101,7 @@ var taggings = sync.OnceValue(func() map[string]Tagging {
 		}
 		cells := strings.Fields(row)
 		path, pairs := strings.CutSuffix(cells[1], "[]")
-		tagging := Tagging{Path: strings.Split(path, "."), Pairs: pairs, Defaults: cells[2] == "yes", Since: leftBeta[cells[0]]}
+		tagging := Tagging{Path: strings.Split(path, "."), Pairs: pairs, Defaults: cells[2] == "yes", Since: taggedLate[cells[0]]}
 		if since := &tagging.Since; cells[3] != "-" {
 			if _, err := fmt.Sscanf(cells[3], "%d.%d.%d", &since[0], &since[1], &since[2]); err != nil {
 				panic("taggable.tsv: " + row)

@@ -18,6 +18,10 @@ type routed struct {
 
 // follow traces the launches that one row gives a resource.
 func (t *launchTracer) follow(route *cloud.Route, launcher *model.Resource) []*Launch {
+	if _, takesTags := cloud.TaggingOf(launcher.Type); takesTags && !Taggable(launcher) {
+		// A provider too old to tag the launcher has no way to tag what it launches.
+		return nil
+	}
 	var found []*Launch
 	for _, at := range sites(launcher, route.Each, route.Implicit) {
 		mayHold := func(exception []cloud.Condition) bool { return at.holds(exception) != model.No }

@@ -18,7 +18,7 @@ func folded(key string) string { return strings.ToLower(strings.Join(strings.Fie
 func keyCollisions(landing *flow.Landing, _ policy.Policy) []Fault {
 	var faults []Fault
 	judged, folds, deletable := refusals{}, once[string, string]{}, once[writtenAt, bool]{}
-	seen := map[string]model.Entry{}
+	seen, reported := map[string]model.Entry{}, map[[2]writtenAt]bool{}
 	for _, in := range landing.Maps() {
 		if in.Kind != cloud.CloudTags {
 			continue
@@ -40,6 +40,12 @@ func keyCollisions(landing *flow.Landing, _ policy.Policy) []Fault {
 				kept, stray = stray, kept
 			}
 			seen[fold] = kept
+			pair := [2]writtenAt{whereWritten(kept), whereWritten(stray)}
+			if in.Combined && reported[pair] {
+				// The two met in the template already, and its launcher is not a second resource that has them.
+				continue
+			}
+			reported[pair] = reported[pair] || in.Type == cloud.LaunchTemplate && in.Name != "" && !in.Combined
 			var remedy model.Remedy
 			if model.SameText(kept.Value, stray.Value) == model.Yes {
 				remedy = model.WithdrawTag{Resource: in.Resource, Tag: stray}

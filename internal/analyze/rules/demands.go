@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
@@ -129,7 +130,9 @@ func (b bearer) leavesToOthers(key string) bool {
 	if _, ignoresAll := b.Ignored.Covers("tags"); ignoresAll == model.Yes && cloud.IsAzure(b.Type) && flow.OwnTags(b.Resource).Len() == 0 {
 		return true
 	}
-	return flow.Ignored(b.Provider, key) != model.No || b.thing == "" && slices.ContainsFunc(b.Ignored.Paths, func(item model.IgnoredPath) bool { return namesKey(item, key) })
+	return flow.Ignored(b.Provider, key) != model.No || b.thing == "" && slices.ContainsFunc(b.Ignored.Paths, func(item model.IgnoredPath) bool {
+		return namesKey(item, key) || cloud.KeysIgnoreCase(b.Type) && len(item.Steps) > 1 && strings.EqualFold(item.Steps[len(item.Steps)-1], key)
+	})
 }
 
 // breach starts a fault against a demand.

@@ -57,8 +57,8 @@ func refuse(limit *cloud.Limit, key, value string) *refusal {
 }
 
 // placeholder is what a project template, a pipeline or a reader replaces before Terraform runs: {{name}}, #{name}#,
-// <CLUSTER_NAME> or <your team>. Other text in angle brackets may be an address, or a <TODO> that was forgotten.
-var placeholder = regexp.MustCompile(`\{\{[^{}]+\}\}|#\{[^{}]+\}#|<[A-Z0-9]+(_[A-Z0-9]+)+>|(?i:<([a-z]+ )*your[ _-][^<>@]+>)`)
+// __name__, <CLUSTER_NAME> or <your team>. Other text in angle brackets may be an address, or a <TODO> that was forgotten.
+var placeholder = regexp.MustCompile(`\{\{[^{}]+\}\}|#\{[^{}]+\}#|\b__[A-Za-z][\w.-]*__\b|<[A-Z0-9]+(_[A-Z0-9]+)+>|(?i:<([a-z]+ )*your[ _-][^<>@]+>)`)
 
 // invalidText finds the keys and values of tags and labels that will be refused.
 func invalidText(landing *flow.Landing, _ policy.Policy) []Fault {
@@ -68,7 +68,7 @@ func invalidText(landing *flow.Landing, _ policy.Policy) []Fault {
 		for _, tag := range in.Entries {
 			value := tag.Value.Outline()
 			refused := judged.of(in, tag.Key, value)
-			if refused == nil || placeholder.MatchString(tag.Key+value) {
+			if refused == nil || placeholder.MatchString(tag.Key+" "+value) {
 				continue
 			}
 			rule, severity := InvalidTag, model.Error

@@ -154,14 +154,19 @@ func describeGap(group Group, launch *flow.Launch, tag flow.Declared) wording {
 	}
 }
 
-// alsoMissed names the keys of a group that its headline leaves out.
+// alsoMissed names the keys of a group that its headline leaves out, each with the first kind of thing that lacks it.
 func alsoMissed(group, missed Group) model.Text {
 	named := missed.keys()
 	others := group.only(func(f Fault) bool { return !slices.Contains(named, f.Key) })
-	if len(others) == 0 {
-		return nil
+	var sentences []model.Text
+	for _, thing := range others.distinct(func(f Fault) string { return f.Thing }) {
+		lacking := others.only(func(f Fault) bool { return f.Thing == thing && !slices.Contains(named, f.Key) })
+		if len(lacking) > 0 {
+			sentences = append(sentences, model.Say("The "+thing+"s also miss %s.", lacking.named()))
+			named = append(named, lacking.keys()...)
+		}
 	}
-	return model.Say("The "+others[0].Thing+"s also miss %s.", others.named())
+	return model.Sentences(sentences...)
 }
 
 func whyTagStays(launch *flow.Launch, tag flow.Declared, thing string) model.Text {

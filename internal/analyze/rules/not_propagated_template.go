@@ -22,12 +22,16 @@ func specifiesUnlaunched(landing *flow.Landing, _ policy.Policy) []Fault {
 			if !fails {
 				continue
 			}
+			var caveat model.Text
+			if named.Text == cloud.SpotRequests {
+				caveat = model.Say("If other inputs make this launch Spot Instances, their requests will lose these tags.")
+			}
 			for _, tag := range flow.SpecifiedTags(template, named.Text).Entries() {
 				anchor := model.AnchorOfTag(tag, template)
 				anchor.Block += " for " + named.Text
 				faults = append(faults, Fault{
 					ID: ID{Rule: TagNotPropagated, Key: tag.Key, Thing: named.Text}, Severity: model.Error, Resource: template,
-					Remedy: model.DropSpecification{Template: template, Type: named}, anchor: anchor, tag: tag,
+					Remedy: model.DropSpecification{Template: template, Type: named}, Caveat: caveat, anchor: anchor, tag: tag,
 					causes: func() []model.Range { return slices.Concat(places(named.Trail), surroundings(template)) },
 					describe: func(group Group) wording {
 						return wording{

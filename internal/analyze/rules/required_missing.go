@@ -187,8 +187,12 @@ func describeMissing(group Group) wording {
 	case lead.Resource.Provider.DefaultTags.Len() > 0:
 		notes = append(notes, model.Say("The provider's defaults do not reach %s.", model.Quote(lead.Resource.Type)))
 	}
-	if provider := lead.Resource.Provider; provider.Name == cloud.AWSProvider && provider.Versions.Within(cloud.HasDefaultTags) == model.No && lead.Thing == "" {
+	switch provider := lead.Resource.Provider; {
+	case lead.Thing != "":
+	case provider.Name == cloud.AWSProvider && provider.Versions.Within(cloud.HasDefaultTags) == model.No:
 		advice = model.Sentences(advice, model.Say("Defaults need version 3.38 of the provider or later."))
+	case strings.HasPrefix(lead.Resource.Type, "google_") && flow.TakesDefaults(lead.Resource) && provider.Versions.Within(cloud.HasDefaultLabels) == model.No:
+		advice = model.Sentences(advice, model.Say("Defaults need version 5.0 of the provider or later."))
 	}
 	if provider := lead.Resource.Provider; provider.Displaced != nil && provider.Displaced.DefaultTags.Has(lead.Key) == model.Yes {
 		notes = append(notes, model.Say("An explicit provider (%s) reads none of the stack's default tags.", model.Place(provider.At)))

@@ -33,7 +33,7 @@ func valueNotAllowed(landing *flow.Landing, asked policy.Policy) []Fault {
 
 // isForCopying reports whether a root is there to be copied, so that its empty values are blanks to fill in.
 func isForCopying(root string) bool {
-	return isExample(root) || strings.Contains("/"+root+"/", "/template/")
+	return isExample(root) || slices.ContainsFunc(strings.Split(root, "/"), func(folder string) bool { return folder == "template" || folder == "demo" })
 }
 
 // meantValue is the one allowed value that differs from the written one only in case, spacing or punctuation.

@@ -110,6 +110,8 @@ func (m *Module) addBlock(block *hclsyntax.Block, overriding bool) {
 	case key == "":
 	case exists && overriding:
 		m.Blocks[key] = overridden(earlier, block)
+	case overriding && block.Type == "resource":
+		// This is only part of a resource, whose base is put beside it at deploy time.
 	case exists:
 		m.refuse(block, model.Say("declares %s again, after %s", model.Quote(key), model.Place(Header(earlier))))
 	default:
