@@ -64,12 +64,13 @@ func (s *checkState) enforce(report *Report, groups []rules.Group, head, base mo
 		findings[i].Locked = group.Locked()
 	}
 	explainers := rules.Explainers(groups)
-	for i := range groups {
-		if cause, exists := explainers[i]; exists {
-			findings[i].ExplainedBy = findings[cause].Fingerprint()
-			findings[cause].Detail = model.Sentences(findings[cause].Detail,
-				model.Say("The policy requires %s there.", model.QuoteAll(findings[i].Keys, "and")))
-		}
+	required := map[int][]string{}
+	for i, cause := range explainers {
+		findings[i].ExplainedBy, required[cause] = findings[cause].Fingerprint(), append(required[cause], findings[i].Keys...)
+	}
+	for cause, keys := range required {
+		findings[cause].Detail = model.Sentences(findings[cause].Detail,
+			model.Say("The policy requires %s there.", model.QuoteAll(slices.Compact(slices.Sorted(slices.Values(keys))), "and")))
 	}
 	report.Gate, report.Approvers = s.policy.Gate(), s.policy.Approvers
 	report.Skipped = append(report.Skipped, s.policy.Unchecked...)

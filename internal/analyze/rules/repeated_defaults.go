@@ -32,6 +32,10 @@ func repeatedDefaults(landing *flow.Landing, _ policy.Policy) []Fault {
 			rule, severity, describe = InvalidTag, model.Error, describeIdentical
 		}
 		for _, tag := range repeats {
+			// Ignoring the key hides the diff, and is how people live with it. A plan that still shows one has the last word.
+			if _, hidden := tagged.Ignored.Covers("tags", tag.Key); rule == PerpetualDiff && hidden != model.No && !plannedAgain(tagged.Plan, tag) {
+				continue
+			}
 			repeated, _ := defaults.Entry(tag.Key)
 			faults = append(faults, Fault{
 				ID: ID{Rule: rule, Key: tag.Key}, Severity: severity, Resource: tagged.Resource,

@@ -239,16 +239,19 @@ func (a inputAudit) report(input inputPart, tags []model.Entry, why, advice mode
 	if a.call != nil {
 		loss.Package = a.call.Package
 	}
-	for _, loss.Resource = range a.meantFor(input.group) {
+	for _, loss.Resource = range a.meantFor(input) {
 		*a.losses = append(*a.losses, loss)
 	}
 }
 
-// meantFor lists the call's resources that can hold tags: those of one group, if their addresses tell.
-func (a inputAudit) meantFor(group string) []*model.Resource {
+// meantFor lists the call's resources that can hold the input: those of one group, if their addresses tell.
+func (a inputAudit) meantFor(input inputPart) []*model.Resource {
+	group, name := input.group, strings.Join(input.names, ".")
+	// Labels are not cloud tags, but those for nodes are lost whatever the module makes of its nodes.
+	areLabels := strings.HasSuffix(name, "labels") && !strings.Contains(name, "node")
 	var all, ofGroup []*model.Resource
 	for _, resource := range a.deployment.Resources {
-		if a.makes(resource) && flow.Taggable(resource) {
+		if a.makes(resource) && flow.Taggable(resource) && (!areLabels || takesLabels(resource.Type)) {
 			if all = append(all, resource); strings.Contains(resource.Address, "["+quoted(group)+"]") {
 				ofGroup = append(ofGroup, resource)
 			}
@@ -288,4 +291,11 @@ func (e *evaluation) undeclaredVariables(landed []model.Landed) []model.Loss {
 		}
 	}
 	return losses
+}
+
+// takesLabels reports whether anything called labels could be meant for a type: Google's or Kubernetes' own, or its nodes'.
+func takesLabels(resourceType string) bool {
+	tagging, _ := cloud.TaggingOf(resourceType)
+	return slices.ContainsFunc(tagging.Path, func(name string) bool { return strings.HasSuffix(name, "labels") }) ||
+		cloud.IsNodePool(resourceType) || slices.Contains([]string{cloud.ScalingGroup, cloud.LaunchTemplate, cloud.AKSCluster}, resourceType)
 }

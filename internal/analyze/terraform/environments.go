@@ -70,7 +70,7 @@ func newEnvironmentFinder(r *Reader, dir string) *environmentFinder {
 func (f *environmentFinder) ownerOf(file string) string {
 	for dir := file; dir != "."; {
 		dir = path.Dir(dir)
-		if folder := f.reader.folder(dir); f.reader.isUnit(dir) || folder != nil && folder.MakesAnything() {
+		if f.reader.makesAnything(dir) {
 			return cmp.Or(f.namedRoot(dir, file), dir)
 		}
 	}

@@ -69,7 +69,7 @@ func (f *environmentFinder) infer(root string) []environment {
 		return sameNames(sets(a), sets(b)) || len(required(a)) > 0 && sameNames(required(a), required(b))
 	})
 	if len(files) == 0 {
-		files = nameSharedFiles(root, shared, func(file string) bool { return len(required(file)) > 0 })
+		files = nameSharedFiles(root, shared, func(file string) bool { return len(required(file)) > 0 && !f.liesAmongOtherRoots(root, file) })
 	}
 	addUnusuallyNamed(files, slices.Concat(own, shared), func(file string) bool {
 		return slices.ContainsFunc(sets(file), func(name string) bool { return slices.Contains(environmentVariables, strings.ToUpper(name)) })
@@ -84,6 +84,16 @@ func (f *environmentFinder) infer(root string) []environment {
 		environments = append(environments, environment{name: name, varFiles: files[name]})
 	}
 	return environments
+}
+
+// liesAmongOtherRoots reports whether a file is under a folder that has roots below it, and not this one.
+func (f *environmentFinder) liesAmongOtherRoots(root, file string) bool {
+	for dir := path.Dir(file); dir != root && !isUnder(root, dir); dir = path.Dir(dir) {
+		if slices.ContainsFunc(f.reader.candidates, func(other string) bool { return isUnder(other, dir) && f.reader.makesAnything(other) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // addUnusuallyNamed adds the environments whose names do not show that they are: each file sets the variable that names the

@@ -171,6 +171,13 @@ func TestFilesThatGiveRequiredVariables(t *testing.T) {
 			tree{"shop/app.tfvars": `stage = "s"`},
 			[]string{"shop/app aws_sqs_queue.q: Stage=s Team=nobody"},
 		},
+		"the environments of other roots": {
+			tree{"bank/tfvars/dev.tfvars": `stage = "d"`, "bank/tfvars/prod.tfvars": `stage = "p"`, "bank/api/main.tf": root},
+			[]string{
+				"bank/api@dev aws_sqs_queue.q: Stage=d Team=nobody", "bank/api@prod aws_sqs_queue.q: Stage=p Team=nobody",
+				"shop/app aws_sqs_queue.q: Stage=? Team=nobody",
+			},
+		},
 		"two files above that disagree": {
 			tree{"shop/east.tfvars": `stage = "e"`, "shop/west.tfvars": `stage = "w"`},
 			[]string{"shop/app aws_sqs_queue.q: Stage=? Team=nobody"},

@@ -98,6 +98,11 @@ func (r *Reader) Edited(files []model.File) model.Reader {
 // Has reports whether there is a module or a Terragrunt unit in a folder.
 func (r *Reader) Has(dir string) bool { return r.folder(dir) != nil || r.isUnit(dir) }
 
+// makesAnything is false of a folder that only holds shared declarations.
+func (r *Reader) makesAnything(dir string) bool {
+	return r.isUnit(dir) || r.folder(dir) != nil && r.folder(dir).MakesAnything()
+}
+
 func (r *Reader) isUnit(dir string) bool {
 	_, exists := r.units[dir]
 	return exists
