@@ -123,7 +123,7 @@ func TestInputIgnored(t *testing.T) {
 		},
 		{
 			name: "an unused variable", source: calling(`tags = { Team = "a" }`), others: localModule("variable \"tags\" {}\n" + nested("aws_vpc", "cidr_block", "@@")),
-			bad: `"a"`, good: []string{"jsonencode(var.tags)"}, want: team, says: "never uses it", fixed: "tags = var.tags",
+			bad: `"a"`, good: []string{"jsonencode(var.tags)", "local.in_a_missing_file"}, want: team, says: "never uses it", fixed: "tags = var.tags",
 		},
 		{
 			name: "an unused variable whose tags arrive anyway", source: awsDefaults("~> 6.0", `{ Team = "a" }`) + calling(`tags = { Team = "a" }`),

@@ -66,7 +66,7 @@ new azure.resources.ResourceGroup("r", { tags: { Team: "shop" } });
 
 func TestAFindingNamesItsStacks(t *testing.T) {
 	files := typescript(`new aws.sqs.Queue("q");`).With(requiring("Team")).With(stack("  aws:defaultTags: {tags: {Team: shop}}")).
-		With(tree{"Pulumi.dev.yaml": "", "Pulumi.test.yaml": "config: {}", "Pulumi.prod.deploy.yaml": "settings: {}"})
+		With(tree{"Pulumi.dev.yaml": "", "Pulumi.test.yaml": "config: {}", "Pulumi.prod.deploy.yaml": "settings: {}", "Pulumi.README.yaml": ""})
 	findings := check(t, files)
 	want(t, findings, "error required-tag-missing Team")
 	if !slices.Equal(findings[0].Environments, []string{"dev", "test"}) {

@@ -70,7 +70,7 @@ func (a inputAudit) run() {
 			continue
 		}
 		input := inputPart{Value: value, declared: declared.Type, names: []string{name}, holder: steps[len(steps)-1]}
-		if !wasRead && namesTags.MatchString(name) && !a.usesVariable(name) {
+		if !wasRead && namesTags.MatchString(name) && !a.usesVariable(name) && !lacksDeclarations(a.config) {
 			a.report(input, tagsIn(value), model.Say("The module declares %s and never uses it.", model.Quote(name)),
 				model.Say("Have the module put %s on its resources.", model.Quote("var."+name)))
 		} else {

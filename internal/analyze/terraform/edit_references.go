@@ -37,6 +37,11 @@ func keepsKeys[V any](before, after map[string]*V) bool {
 	return true
 }
 
+// lacksDeclarations reports whether a module refers to something undeclared, and so has a file that we do not see.
+func lacksDeclarations(module *config.Module) bool {
+	return danglingReferences(module, func(*config.File) bool { return true }) > 0
+}
+
 func danglingReferences(module *config.Module, counted func(*config.File) bool) int {
 	count := 0
 	for _, file := range module.Files {

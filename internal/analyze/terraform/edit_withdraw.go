@@ -39,6 +39,10 @@ func (e editor) withdrawTag(remedy model.WithdrawTag) []attempt {
 	if entry, exists := e.slotAt(remedy.Tag.Origin.Start()); exists && entry.enclosingMap != nil {
 		attempts = append(attempts, func(draft *rewrite.Draft) model.Text {
 			removeEntry(draft, entry, resource.block.Body.Attributes["tags"])
+			if !expr.Range(resource.block.Range()).Contains(remedy.Tag.Origin.Start()) {
+				// The map may serve other resources too.
+				return model.Say("take %s out of the map that it is written in", model.Quote(remedy.Tag.Key))
+			}
 			return title
 		})
 	}

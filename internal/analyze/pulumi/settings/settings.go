@@ -21,8 +21,9 @@ func IsProjectFile(file string) bool {
 
 // StackOf names the stack that the file at path holds the settings of. It is empty for any other file.
 func StackOf(file string) string {
-	// Deployment settings sit beside a stack's, and configure Pulumi Cloud.
-	if parts := fileName.FindStringSubmatch(path.Base(file)); parts != nil && !strings.HasSuffix(parts[1], ".deploy") {
+	// Deployment settings sit beside a stack's, and configure Pulumi Cloud. A README only shows what to write.
+	parts := fileName.FindStringSubmatch(path.Base(file))
+	if parts != nil && !strings.HasSuffix(parts[1], ".deploy") && !strings.EqualFold(parts[1], "readme") {
 		return parts[1]
 	}
 	return ""
