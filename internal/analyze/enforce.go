@@ -70,7 +70,7 @@ func (s *checkState) enforce(report *Report, groups []rules.Group, head, base mo
 	}
 	for cause, keys := range required {
 		findings[cause].Detail = model.Sentences(findings[cause].Detail,
-			model.Say("The policy requires %s there.", model.QuoteAll(slices.Compact(slices.Sorted(slices.Values(keys))), "and")))
+			model.Say("The policy requires %s there.", model.QuoteAll(distinct(keys), "and")))
 	}
 	report.Gate, report.Approvers = s.policy.Gate(), s.policy.Approvers
 	report.Skipped = append(report.Skipped, s.policy.Unchecked...)

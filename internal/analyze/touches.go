@@ -1,16 +1,13 @@
 package analyze
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi"
-	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/settings"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
-	"github.com/tagtrace/tagtrace/internal/analyze/terraform/terragrunt"
 )
 
 // tool is what paths alone say of Terraform or Pulumi.
@@ -21,18 +18,13 @@ type tool struct {
 }
 
 var tools = []tool{{
-	owns: func(file string) bool {
-		name := path.Base(file)
-		return (config.IsSource(file) || config.IsVarFile(file) || name == config.LockFile || name == terragrunt.FileName) && terraform.Reads(file)
-	},
+	owns:  terraform.Owns,
 	reads: terraform.Reads,
 	open: func(tree model.Tree) model.Reader {
 		return terraform.NewReader(tree, ".", config.NewParser(), terraform.Options{})
 	},
 }, {
-	owns: func(file string) bool {
-		return strings.Contains(file, "Pulumi.") && (settings.IsProjectFile(file) || settings.StackOf(file) != "") && pulumi.Reads(file)
-	},
+	owns:  pulumi.Owns,
 	reads: func(file string) bool { return pulumi.Reads(file) && !strings.HasPrefix(file, ".github/workflows/") },
 	open:  func(tree model.Tree) model.Reader { return pulumi.NewReader(tree, ".", pulumi.NewCache()) },
 }}

@@ -23,6 +23,11 @@ func Reads(file string) bool {
 	return (slices.Contains(sourceEndings, path.Ext(file)) || versions.Reads(file)) && !source.IsInstalled(file)
 }
 
+// Owns reports whether the file at path serves Pulumi and nothing else.
+func Owns(file string) bool {
+	return strings.Contains(file, "Pulumi.") && isSettings(file) && Reads(file)
+}
+
 // Cache holds parsed programs, for readers of several trees to share.
 type Cache struct{ programs *source.Cache }
 

@@ -32,10 +32,11 @@ func unmanagedCapacity(landing *flow.Landing, _ policy.Policy) []Fault {
 			continue
 		}
 		faults = append(faults, c.fault(remedy, func(found Group) wording {
-			detail := model.Say("%s knows its instances by that tag.", model.Quote(provider.Address))
+			var harm model.Text
 			if flow.Argument(provider, "auto_scaling_group_provider.managed_scaling.status").Text == "ENABLED" {
-				detail = model.Say("%s knows its instances by that tag, and misjudges its capacity without it.", model.Quote(provider.Address))
+				harm = model.Say(", and misjudges its capacity without it")
 			}
+			detail := model.Say("%s knows its instances by that tag%s.", model.Quote(provider.Address), harm)
 			switch {
 			case c.here:
 			case takenOff:

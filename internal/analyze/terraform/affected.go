@@ -37,7 +37,7 @@ func (r *Reader) mayRead(root string, closure []string, file string) bool {
 	if r.isUnit(root) {
 		// Units read from their own folder and those above it, and from files that are kept apart to be shared.
 		isShared := !r.isUnit(dir) && (path.Ext(file) == ".hcl" || config.IsVarFile(file)) && !r.hasUnitsUnder(dir)
-		if dir == "." || strings.HasPrefix(root+"/", dir+"/") || strings.HasPrefix(dir, root+"/") || isShared {
+		if root == dir || isUnder(root, dir) || strings.HasPrefix(dir, root+"/") || isShared {
 			return true
 		}
 	}

@@ -137,8 +137,6 @@ func filesAbove(root string, shared []string, required func(string) []string) []
 	return above
 }
 
-func isUnder(root, dir string) bool { return dir == "." || strings.HasPrefix(root, dir+"/") }
-
 // environmentVariables are those by which a pipeline says where it is deploying.
 var environmentVariables = []string{"ENV", "ENVIRONMENT", "STAGE"}
 
@@ -248,7 +246,7 @@ func nameSharedFiles(root string, shared []string, needed func(string) bool) map
 // nearest keeps the files that are under the closest folder above a root to have any.
 func nearest(root string, files []string) []string {
 	for dir := path.Dir(root); dir != "."; dir = path.Dir(dir) {
-		if under := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.HasPrefix(file, dir+"/") }); len(under) > 0 {
+		if under := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !isUnder(file, dir) }); len(under) > 0 {
 			return under
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/terragrunt"
 )
 
 // dataExtensions are those of the files that configurations read with file, templatefile or Terragrunt.
@@ -13,6 +14,11 @@ var dataExtensions = []string{".yaml", ".yml", ".json", ".csv", ".tpl", ".tftpl"
 
 // Reads reports whether a Terraform configuration might depend on the file at path.
 func Reads(file string) bool { return isTerraform(file) || isData(file) }
+
+// Owns reports whether the file at path serves Terraform or Terragrunt and nothing else.
+func Owns(file string) bool {
+	return isTerraform(file) || path.Base(file) == terragrunt.FileName && isData(file)
+}
 
 func isTerraform(file string) bool {
 	return !generated(file) && (config.IsSource(file) || config.IsVarFile(file) || path.Base(file) == config.LockFile)
@@ -38,3 +44,6 @@ func generated(file string) bool {
 func outsideTree(file string) bool {
 	return path.IsAbs(file) || file == ".." || strings.HasPrefix(file, "../")
 }
+
+// isUnder reports whether a file or folder lies below dir, at any depth.
+func isUnder(inner, dir string) bool { return dir == "." || strings.HasPrefix(inner, dir+"/") }

@@ -3,7 +3,6 @@ package terraform
 import (
 	"path"
 	"slices"
-	"strings"
 )
 
 // Roots lists the folders that are judged in their own right.
@@ -46,7 +45,7 @@ func (r *Reader) chooseRoots(candidates []string) []string {
 func (r *Reader) illustratesUsedModule(dir string) bool {
 	for ; dir != "."; dir = path.Dir(dir) {
 		module := path.Dir(dir)
-		isOutside := func(caller string) bool { return module != "." && !strings.HasPrefix(caller+"/", module+"/") }
+		isOutside := func(caller string) bool { return caller != module && !isUnder(caller, module) }
 		if slices.Contains([]string{"example", "examples", "test", "tests"}, path.Base(dir)) && slices.ContainsFunc(r.callers(module), isOutside) {
 			return true
 		}
