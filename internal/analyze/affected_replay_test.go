@@ -13,6 +13,7 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest/twins"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/source"
 )
 
@@ -23,8 +24,34 @@ var (
 
 const replayPolicy = "required:\n  - key: Owner\n  - key: Name\n  - {key: Environment, values: [dev, prod]}\n"
 
-// withoutCount undoes the one move that needs no moved block: that of a resource which gains a count.
-var withoutCount = strings.NewReplacer("[*]", "", "[0]", "")
+// broughtFaults leaves out those whose instance only has another key: its block gained or lost a count, or its keys became known or unknown.
+func broughtFaults(before, after map[string]bool) []string {
+	gone := map[string][]string{}
+	for fault := range before {
+		if block := model.InstanceKey.ReplaceAllString(fault, ""); !after[fault] {
+			gone[block] = append(gone[block], fault)
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(fault string) bool {
+		return before[fault] || slices.ContainsFunc(gone[model.InstanceKey.ReplaceAllString(fault, "")], func(was string) bool {
+			return strings.Count(was, "[*]") != strings.Count(fault, "[*]") || strings.ReplaceAll(was, "[0]", "") == strings.ReplaceAll(fault, "[0]", "")
+		})
+	})
+}
+
+func TestReplayTellsNewInstancesFromThoseWithAnotherKey(t *testing.T) {
+	set := func(faults string) map[string]bool {
+		all := map[string]bool{}
+		for fault := range strings.FieldsSeq(faults) {
+			all[fault] = true
+		}
+		return all
+	}
+	got := broughtFaults(set(`a["x"] b[*] c d[0] e["x"] f[0]`), set(`a[*] b[0] c[0] d e["y"] f[0] f[1] g[*]`))
+	if want := []string{`e["y"]`, "f[1]", "g[*]"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
 
 func git(t *testing.T, repository, input string, args ...string) string {
 	t.Helper()
@@ -78,7 +105,7 @@ func TestReplayOfRealCommits(t *testing.T) {
 			}
 			after, _ := faultsOf(t, request, head, nil)
 			told, report := faultsOf(t, asPull, head, base)
-			brought := slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(fault string) bool { return before[fault] || before[withoutCount.Replace(fault)] })
+			brought := broughtFaults(before, after)
 			commits, withFaults, faults = commits+1, withFaults+min(1, len(brought)), faults+len(brought)
 			if missed := slices.DeleteFunc(brought, func(fault string) bool { return told[fault] }); len(missed) > 0 {
 				t.Errorf("%s %.8s: missed %d, such as %q; %d roots were judged", filepath.Base(repository), commit, len(missed), missed[0], len(report.Roots))

@@ -32,8 +32,9 @@ type checker struct {
 	others  *otherRoots
 	// baseline is nil unless there is a Change.
 	baseline *baseline
-	// departures and selectors see the head before any fix.
+	// departures, presenceIn and selectors see the head before any fix.
 	departures func() departures
+	presenceIn func(target.RootID) presence
 	selectors  *selectors.Index
 
 	targets   []target.ID
@@ -69,6 +70,7 @@ func (a *analysis) newChecker(head, base source.Tree, today time.Time) *checker 
 		baseline: a.newBaseline(readers, files, base), summaries: map[target.ID]summary{}, selectors: selectors.New(files),
 	}
 	c.departures = sync.OnceValue(func() departures { return c.findDepartures(readers) })
+	c.presenceIn = presences(readers)
 	return c
 }
 

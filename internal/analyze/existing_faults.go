@@ -31,7 +31,7 @@ func (c *checker) markExisting(result *summary, on target.ID, head *model.Deploy
 	if (!knowsBase || slices.ContainsFunc(bases, isBroken)) && !c.baseline.promoted[on.RootID()] {
 		c.markHidden(result, on, head)
 	}
-	c.markArrived(result, head, bases)
+	c.markArrived(result, on, head, bases)
 	introduced := slices.DeleteFunc(slices.Clone(result.faults), func(fault lint.Fault) bool { return result.existing[fault.ID] })
 	causes := lint.NewChangeFaults(introduced, fixed)
 	result.faults = slices.DeleteFunc(result.faults, causes.Explains)

@@ -71,6 +71,41 @@ func TestAResourceTakesItsFaultsToAnotherRoot(t *testing.T) {
 	})
 }
 
+func TestAMovedFileIsOldInNoMoreEnvironmentsThanItHad(t *testing.T) {
+	type tree = analyzetest.Tree
+	moved := func(code string, from, to []string, fresh ...string) debtCase {
+		stages := tree{}
+		for root, names := range map[string][]string{"a": from, "b": to} {
+			for _, name := range names {
+				stages[root+"/"+name+".tfvars"] = fmt.Sprintf("stage = %q\n", name)
+			}
+		}
+		return debtCase{stages.With(tree{"a/q.tf": code}), stages.With(tree{"b/q.tf": code}), fresh}
+	}
+	const root = snippet.AWS + "variable \"stage\" {\n  default = \"prod\"\n}\n"
+	queue, prod, both := namedQueue("q", "jobs", "{}"), []string{"prod"}, []string{"dev", "prod"}
+	runDebtCases(t, tree{"a/main.tf": root, "b/main.tf": root}, map[string]debtCase{
+		"the same":           moved(queue, both, both),
+		"fewer":              moved(queue, both, nil),
+		"as many":            moved(queue, both, []string{"dev", "production"}),
+		"one gets a name":    moved(queue, nil, prod),
+		"one more":           moved(queue, prod, both, "aws_sqs_queue.q"),
+		"two for one":        moved(queue, nil, both, "aws_sqs_queue.q"),
+		"made in one of two": moved(strings.Replace(queue, "{\n", "{\n  count = var.stage == \"prod\" ? 1 : 0\n", 1), nil, both),
+	})
+}
+
+func TestInstancesKeepTheirFaultsWhenTheirKeysAreNoLongerKnown(t *testing.T) {
+	over := func(names string) analyzetest.Tree {
+		return analyzetest.Tree{"q.tf": "resource \"aws_sqs_queue\" \"q\" {\n  for_each = toset(" + names + ")\n}\n"}
+	}
+	runDebtCases(t, analyzetest.Tree{"main.tf": snippet.AWS + "variable \"names\" {}\n"}, map[string]debtCase{
+		"to unknown":   {over(`["a"]`), over("var.names"), nil},
+		"from unknown": {over("var.names"), over(`["a"]`), nil},
+		"one more":     {over(`["a"]`), over(`["a", "b"]`), []string{`aws_sqs_queue.q["b"]`}},
+	})
+}
+
 func TestMendingASyntaxErrorBringsNoFaults(t *testing.T) {
 	type tree = analyzetest.Tree
 	const unclosed, call = "output \"a\" {\n  value = 1\n", "module \"m\" {\n  source = \"./m\"\n}\n"
@@ -99,13 +134,25 @@ func TestMendingASyntaxErrorBringsNoFaults(t *testing.T) {
 			tree{"x.tf": "locals {\n  n = (0\n}\n", "y.tf": counted}, tree{"x.tf": "locals {\n  n = 1\n}\n", "y.tf": counted}, []string{"aws_sqs_queue.new[0]", "aws_sqs_queue.old"},
 		},
 		"and an element in its line": {
-			tree{"x.tf": "locals {\n  n = length([\n}\n", "y.tf": counted}, tree{"x.tf": "locals {\n  n = length([1])\n}\n", "y.tf": counted}, []string{"aws_sqs_queue.new[0]"},
+			tree{"x.tf": "locals {\n  n = length([\n}\n", "y.tf": counted}, tree{"x.tf": "locals {\n  n = length([1])\n}\n", "y.tf": counted}, []string{"aws_sqs_queue.new[0]", "aws_sqs_queue.old"},
 		},
 		"and a condition above it": {
 			tree{"x.tf": "locals {\n  on = true\n}\n\noops\n", "y.tf": chosen}, tree{"x.tf": "locals {\n  on = false\n}\n\n", "y.tf": chosen}, isNew,
 		},
 		"and a condition in its line": {
 			tree{"x.tf": "locals {\n  on = (true\n}\n", "y.tf": chosen}, tree{"x.tf": "locals {\n  on = false\n}\n", "y.tf": chosen}, both,
+		},
+		"and a word added to a condition": {
+			tree{"x.tf": "locals {\n  on = (true\n}\n", "y.tf": chosen}, tree{"x.tf": "locals {\n  on = (!true)\n}\n", "y.tf": chosen}, both,
+		},
+		"and a word taken from a condition": {
+			tree{"x.tf": "locals {\n  on = (!false\n}\n", "y.tf": chosen}, tree{"x.tf": "locals {\n  on = false\n}\n", "y.tf": chosen}, both,
+		},
+		"and a line added to a condition": {
+			tree{"x.tf": "locals {\n  on = (true\n}\n", "y.tf": chosen}, tree{"x.tf": "locals {\n  on = (true\n  && false)\n}\n", "y.tf": chosen}, both,
+		},
+		"and another comparison": {
+			tree{"x.tf": "locals {\n  on = (1 <= 1\n}\n", "y.tf": chosen}, tree{"x.tf": "locals {\n  on = (1 < 1)\n}\n", "y.tf": chosen}, both,
 		},
 		"and punctuation in a string": {
 			tree{"x.tf": namedQueue("new", "new", `{ Owner = ":" }`) + unclosed}, tree{"x.tf": namedQueue("new", "new", `{ Owner = "" }`) + unclosed + "}\n"}, isNew,

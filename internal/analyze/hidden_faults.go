@@ -18,8 +18,8 @@ func (c *checker) markHidden(result *summary, on target.ID, head *model.Deployme
 	targets, _ := c.baseline.counterparts(on)
 	for _, was := range targets {
 		deployment, borrowed := c.baseline.mended(was)
-		// No trail leads to what decides a condition, so a replaced word can have brought any fault.
-		if deployment == nil || slices.ContainsFunc(borrowed, change.ReplacesWords) {
+		// No trail leads to what decides a condition, so a changed value can have brought any fault.
+		if deployment == nil || slices.ContainsFunc(borrowed, change.MayChangeValues) {
 			continue
 		}
 		base := &change.Base{Result: flow.Trace(deployment), Moves: change.NewMoves(deployment, head)}

@@ -166,14 +166,14 @@ func unplaced(fault lint.Fault) lint.ID {
 }
 
 // markArrived notes as existing the faults that a resource had in the root that it comes from.
-func (c *checker) markArrived(result *summary, head *model.Deployment, bases []*change.Base) {
+func (c *checker) markArrived(result *summary, on target.ID, head *model.Deployment, bases []*change.Base) {
 	arrivals := slices.DeleteFunc(slices.Clone(head.Resources), func(resource *model.Resource) bool {
 		return slices.ContainsFunc(bases, func(base *change.Base) bool { return len(base.PreviousAddresses(resource.Address)) > 0 })
 	})
 	if len(arrivals) == 0 {
 		return
 	}
-	origins := c.departures().originsOf(arrivals, head)
+	origins := c.departures().originsOf(arrivals, head, func() presence { return c.presenceIn(on.RootID()) })
 	for _, fault := range result.faults {
 		if origin := origins[fault.Address]; origin != nil && slices.Contains(origin.faults, unplaced(fault)) {
 			result.existing[fault.ID] = true
@@ -183,7 +183,7 @@ func (c *checker) markArrived(result *summary, head *model.Deployment, bases []*
 
 // originsOf pairs new resources with departures, one to one, by their addresses in head. Where neither an address nor a name
 // tells, each must be the only one of its type, and their fixed arguments must agree.
-func (d departures) originsOf(arrivals []*model.Resource, head *model.Deployment) map[string]*departure {
+func (d departures) originsOf(arrivals []*model.Resource, head *model.Deployment, root func() presence) map[string]*departure {
 	if len(d) == 0 {
 		return nil
 	}
@@ -212,8 +212,8 @@ func (d departures) originsOf(arrivals []*model.Resource, head *model.Deployment
 			if len(fitting) == 0 || slices.ContainsFunc(fitting, func(left *departure) bool { return left.address != fitting[0].address }) {
 				continue
 			}
-			origin := fitting[max(0, slices.IndexFunc(fitting, func(left *departure) bool { return left.environment == head.Environment }))]
-			if byTypeAlone && disagree(origin.fixed, valuesOf(resource, convention.FixedArguments)) {
+			origin := originIn(head.Environment, fitting, func() []instance { return root()[resource.Address] })
+			if origin == nil || byTypeAlone && disagree(origin.fixed, valuesOf(resource, convention.FixedArguments)) {
 				break
 			}
 			origins[resource.Address], taken[origin] = origin, true

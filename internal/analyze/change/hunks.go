@@ -42,7 +42,7 @@ func Patched(file source.File, hunks []model.Hunk) source.File {
 }
 
 // wordPattern takes in operators and the marks that start a comment, which change the meaning as a word does.
-var wordPattern, stringPattern = regexp.MustCompile(`[\pL\pN_]+|[-+*/#!<>&|?%@$.^~\\]|==`), regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'`)
+var wordPattern, stringPattern = regexp.MustCompile(`[\pL\pN_]+|[=<>!]=|[-+*/#!<>&|?%@$.^~\\]`), regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'`)
 
 func words(text string) []string { return wordPattern.FindAllString(text, -1) }
 
@@ -52,18 +52,31 @@ func ChangesWords(hunk model.Hunk) bool {
 	return !slices.Equal(words(hunk.Old), words(hunk.New)) || slices.ContainsFunc(stringPattern.FindAllString(hunk.Old, -1), isLost)
 }
 
-// ReplacesWords reports whether a hunk puts other words in place of some, as against only adding or only deleting.
-func ReplacesWords(hunk model.Hunk) bool {
-	before, after := words(hunk.Old), words(hunk.New)
-	return !isWithin(before, after) && !isWithin(after, before)
-}
+// A stray line is bare words at the margin. A block that starts like inertHeader decides nothing for code that does not refer to it.
+var strayLine, inertHeader = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ ]*$`), regexp.MustCompile(`^(?:resource|data|module|output) +"`)
 
-// isWithin reports whether all has some words, in their order.
-func isWithin(some, all []string) bool {
-	for _, word := range all {
-		if len(some) > 0 && some[0] == word {
-			some = some[1:]
+// MayChangeValues is false of a hunk that, punctuation aside, only deletes stray lines, or adds or deletes whole blocks.
+func MayChangeValues(hunk model.Hunk) bool {
+	before, after := wordedLines(hunk.Old), wordedLines(hunk.New)
+	isSame := func(old, now string) bool { return !ChangesWords(model.Hunk{Old: old, New: now}) }
+	for len(before) > 0 && len(after) > 0 && isSame(before[0], after[0]) {
+		before, after = before[1:], after[1:]
+	}
+	if len(before) > 0 && len(after) > 0 {
+		return true
+	}
+	inBlock := false
+	for _, line := range append(slices.DeleteFunc(before, strayLine.MatchString), after...) {
+		if isIndented := line[0] == ' ' || line[0] == '\t'; !isIndented {
+			inBlock = inertHeader.MatchString(line)
+		}
+		if !inBlock {
+			return true
 		}
 	}
-	return len(some) == 0
+	return false
+}
+
+func wordedLines(text string) []string {
+	return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return !wordPattern.MatchString(line) })
 }
