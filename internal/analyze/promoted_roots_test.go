@@ -23,3 +23,18 @@ func TestModuleThatBecomesARootKeepsOnlyTheFaultsThatItsCallersHad(t *testing.T)
 		t.Errorf("new on %q, %d existing, %v", fresh, report.ExistingCount, err)
 	}
 }
+
+func TestACallDoesNotHideARootFromThePullRequestThatAddsIt(t *testing.T) {
+	type tree = analyzetest.Tree
+	const backend = "terraform {\n  backend \"s3\" {\n    key = \"k\"\n  }\n}\n"
+	const owned = "provider \"aws\" {\n  default_tags {\n    tags = { Owner = \"a\" }\n  }\n}\n"
+	const call = "module \"m\" {\n  source = \"../m\"\n"
+	old, added, isNew := namedQueue("old", "old", "{}"), namedQueue("new", "new", "{}"), []string{"aws_sqs_queue.new"}
+	plain, given := call+"}\n", call+"  providers = { aws = aws }\n}\n"
+	runDebtCases(t, tree{"a/main.tf": backend + owned, "m/main.tf": backend + old}, map[string]debtCase{
+		"a call":       {nil, tree{"a/m.tf": given, "m/new.tf": added}, isNew},
+		"its provider": {tree{"a/m.tf": plain}, tree{"a/m.tf": given, "m/new.tf": added}, isNew},
+		"a unit":       {nil, tree{"u/terragrunt.hcl": "terraform {\n  source = \"../m\"\n}\n", "u/p.tf": owned, "m/new.tf": added}, isNew},
+		"and no more":  {nil, tree{"a/m.tf": given}, nil},
+	})
+}

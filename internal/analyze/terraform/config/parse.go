@@ -34,6 +34,16 @@ type File struct {
 	// Body is nil when there is a Failure.
 	Body    *hclsyntax.Body
 	Failure *model.Skip
+	// intact has the blocks that end before a syntax error.
+	intact hclsyntax.Blocks
+}
+
+// Intact is the file, or if it has a syntax error, the blocks before that.
+func (f *File) Intact() *File {
+	if f == nil || f.intact == nil {
+		return f
+	}
+	return &File{File: f.File, Body: &hclsyntax.Body{Blocks: f.intact}}
 }
 
 // IsJSON reports whether the file is in JSON syntax.
@@ -71,6 +81,9 @@ func parse(file source.File) *File {
 		return parsed
 	}
 	parsed.Failure = failure(file, diagnostics)
+	if body != nil {
+		parsed.intact = slices.DeleteFunc(body.Blocks, func(block *hclsyntax.Block) bool { return block.Range().End.Byte >= parsed.Failure.At.Start })
+	}
 	return parsed
 }
 

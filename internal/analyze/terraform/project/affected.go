@@ -79,15 +79,18 @@ func (p *Project) findNamed() map[string][]string {
 	return named
 }
 
-// Rearranged lists the roots that a change has made roots, or that it has run another way, whether or not they read a
+// Rearranged lists the roots that a change has made roots or modules, or that it has run another way, whether or not they read a
 // changed file: a folder that comes or goes can take a variable file from one root and give it to another.
 func (p *Project) Rearranged(base *Project, files []string) []string {
+	isDeployedOnce := func(dir string) bool {
+		return p.folder(dir) != nil && base.folder(dir) != nil && p.isDeployed(dir) != base.isDeployed(dir)
+	}
 	isUnchanged := func(dir string) bool {
 		if p.folder(dir) == nil || base.folder(dir) == nil {
 			return true
 		}
 		return p.makesAnything(dir) == base.makesAnything(dir) && slices.Equal(p.callees(dir), base.callees(dir)) &&
-			p.Module(dir).HasBackend == base.Module(dir).HasBackend && p.isDeployed(dir) == base.isDeployed(dir)
+			p.Module(dir).HasBackend == base.Module(dir).HasBackend && !slices.ContainsFunc(append(p.callees(dir), dir), isDeployedOnce)
 	}
 	rearranges := func(file string) bool {
 		return slices.ContainsFunc(p.holders(file), func(dir string) bool { return !isUnchanged(dir) })
@@ -100,7 +103,7 @@ func (p *Project) Rearranged(base *Project, files []string) []string {
 		_, wasRoot := slices.BinarySearch(base.Roots(), root)
 		return !p.makesAnything(root) || wasRoot && p.SetupDigest(root) == base.SetupDigest(root)
 	})
-	var rearranged []string
+	rearranged := p.demoted(base)
 	for i, root := range roots {
 		if !isSame[i] {
 			rearranged = append(rearranged, root)

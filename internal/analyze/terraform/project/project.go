@@ -76,7 +76,7 @@ func (p *Project) findUnits() {
 		}
 		for _, env := range envs {
 			unit := terragrunt.Open(&p.Files, dir, env)
-			source := unit.Source()
+			source := p.sourceOf(unit, dir, env)
 			included = append(included, unit.Includes()...)
 			hasNoCode := source.Dir == dir && p.folder(dir) == nil && len(unit.Failures) == 0
 			if unit.Skipped() || hasNoCode {
@@ -92,6 +92,21 @@ func (p *Project) findUnits() {
 		}
 	}
 }
+
+// sourceOf finds a unit's module even if the unit has a syntax error further down, such as a token that a pipeline replaces.
+func (p *Project) sourceOf(unit *terragrunt.Unit, dir string, env map[string]string) terragrunt.Source {
+	named := unit.Source()
+	if len(unit.Failures) > 0 {
+		if intact := terragrunt.Open(intactFiles{&p.Files}, dir, env).Source(); intact.Dir != "" && intact.Dir != dir {
+			return intact
+		}
+	}
+	return named
+}
+
+type intactFiles struct{ *Files }
+
+func (f intactFiles) Parsed(file string) *config.File { return f.Files.Parsed(file).Intact() }
 
 // Edited is the same project with some of its files rewritten.
 func (p *Project) Edited(files []source.File) *Project {

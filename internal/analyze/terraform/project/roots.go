@@ -1,10 +1,12 @@
 package project
 
 import (
+	"maps"
 	"path"
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 )
 
 // Roots lists the folders that are judged in their own right.
@@ -56,9 +58,38 @@ func (p *Project) isDeployed(dir string) bool {
 	case slices.ContainsFunc(p.mentions[dir], func(caller string) bool { return slices.Contains(p.units[caller], dir) }):
 		// A module that is written for Terragrunt has a provider and a backend too, for each unit to fill in.
 		return module.ConfiguresBackend && hasProvider && hasInputs
+	case module.HasBackend && !hasProvider && !hasInputs && p.isSuppliedByCaller(module):
+		return false
 	}
 	hasTwoSigns := module.HasBackend && (hasProvider || hasInputs) || hasProvider && hasInputs
 	return module.ConfiguresBackend || hasTwoSigns
+}
+
+// isSuppliedByCaller reports whether a root surely calls a module, and gives it a provider or an input that it would lack alone.
+// Terraform ignores the backend of a module that is called.
+func (p *Project) isSuppliedByCaller(module *config.Module) bool {
+	needsInput := slices.ContainsFunc(slices.Collect(maps.Values(module.Variables)), isRequired)
+	return slices.ContainsFunc(p.callers(module.Dir), func(dir string) bool {
+		caller := p.Module(dir)
+		if caller == nil || !caller.HasBackend || len(cloudProviders(caller)) == 0 {
+			return false
+		}
+		return slices.ContainsFunc(caller.Calls, func(name string) bool {
+			call := caller.Blocks[name]
+			callee, isLocal := caller.LocalSource(config.Setting(call, "source"))
+			has := func(argument string) bool { return call.Body.Attributes[argument] != nil }
+			return isLocal && p.RealFolder(callee) == module.Dir && !has("count") && !has("for_each") && (needsInput || has("providers"))
+		})
+	})
+}
+
+// demoted lists the roots of a base that still have a backend or a provider, and are now only called. Whatever deployed them
+// may go on doing so.
+func (p *Project) demoted(base *Project) []string {
+	return slices.DeleteFunc(slices.Clone(base.Roots()), func(dir string) bool {
+		_, isRoot := slices.BinarySearch(p.Roots(), dir)
+		return isRoot || p.folder(dir) == nil || len(p.callers(dir)) == 0 || looksReusable(p.Module(dir))
+	})
 }
 
 // isExampleOfUsedModule reports whether a folder is an example or test of a module that the repository uses for

@@ -33,3 +33,30 @@ func TestRootsAndWhatAffectsThem(t *testing.T) {
 		}
 	}
 }
+
+func TestWhenACalledFolderIsARootToo(t *testing.T) {
+	const backend = "terraform {\n  backend \"s3\" {\n    key = \"k\"\n  }\n}\n"
+	const given, input = "  providers = { aws = aws }\n", "variable \"name\" {}\n"
+	const unit, token = "terraform {\n  source = \"../m\"\n}\n", "inputs = {\n  size = #{size}#\n}\n"
+	type tree = analyzetest.Tree
+	call := func(arguments string) string { return "module \"m\" {\n  source = \"../m\"\n" + arguments + "}\n" }
+	root, queue := backend+terraformtest.Provider, terraformtest.Queue("{}")
+	for name, test := range map[string]struct {
+		tree   tree
+		isRoot bool
+	}{
+		"it is given its provider":        {tree{"a/main.tf": root + call(given), "m/main.tf": backend + queue}, false},
+		"it is given a required input":    {tree{"a/main.tf": root + call("  name = 1\n"), "m/main.tf": backend + input + queue}, false},
+		"it needs nothing":                {tree{"a/main.tf": root + call(""), "m/main.tf": backend + queue}, true},
+		"it has a provider":               {tree{"a/main.tf": root + call(given), "m/main.tf": root + input + queue}, true},
+		"it has a variable file":          {tree{"a/main.tf": root + call(given), "m/main.tf": backend + input + queue, "m/terraform.tfvars": "name = 1\n"}, true},
+		"the call may make nothing":       {tree{"a/main.tf": root + call(given+"  count = 0\n"), "m/main.tf": backend + input + queue}, true},
+		"the caller is not deployed":      {tree{"a/main.tf": call(given), "m/main.tf": backend + input + queue}, true},
+		"its unit breaks further down":    {tree{"a/terragrunt.hcl": unit + token, "m/main.tf": queue}, false},
+		"a unit breaks before its source": {tree{"a/terragrunt.hcl": token + unit, "m/main.tf": queue}, true},
+	} {
+		if roots := terraformtest.Open(test.tree, terraform.Options{}).Roots(); slices.Contains(roots, "m") != test.isRoot || !slices.Contains(roots, "a") {
+			t.Errorf("%s: roots are %v", name, roots)
+		}
+	}
+}
