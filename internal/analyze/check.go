@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 
@@ -42,11 +43,11 @@ func Check(request Request, head, base source.Tree, modules source.Modules) (Rep
 			report.Existing = append(report.Existing, group.Finding(nil))
 		}
 	}
-	first := r.firstFingerprints(introduced)
+	first, unlikely := r.firstFingerprints(introduced)
 	findings, skipped := r.findings(r.groups(introduced), cutShort)
 	for _, finding := range findings {
 		for i, fault := range finding.Faults {
-			finding.Faults[i].FirstFingerprints = first[fault.FaultID]
+			finding.Faults[i].FirstFingerprints, finding.Faults[i].UnlikelyFingerprint = first[fault.FaultID], unlikely[fault.FaultID]
 		}
 	}
 	report.Findings, report.Skipped = findings, append(report.Skipped, skipped...)
@@ -83,11 +84,15 @@ func (a *analysis) newCheckRun(request Request, head, base source.Tree) *checkRu
 }
 
 // firstFingerprints is nil outside a pull request, where there are no threads to find again.
-func (r *checkRun) firstFingerprints(faults []lint.Fault) map[model.FaultID][]string {
+func (r *checkRun) firstFingerprints(faults []lint.Fault) (all map[model.FaultID][]string, unlikely map[model.FaultID]string) {
 	if r.Change == nil || !r.Change.IsPullRequest {
-		return nil
+		return nil, nil
 	}
-	return firstrelease.Fingerprints(faults)
+	wide := map[firstrelease.Gap]bool{}
+	for _, on := range r.targets {
+		maps.Copy(wide, r.summaries[on].wideGaps)
+	}
+	return firstrelease.Fingerprints(faults), firstrelease.Unlikely(faults, wide)
 }
 
 func (r *checkRun) tagChanges() []change.TagChange {

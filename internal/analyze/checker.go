@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/change"
+	"github.com/tagtrace/tagtrace/internal/analyze/firstrelease"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/lint"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -55,6 +56,8 @@ type summary struct {
 	// existing are the faults that the merge base has too.
 	existing map[lint.ID]bool
 	tagEdits []change.TagEdit
+	// wideGaps is set only where there is a change.
+	wideGaps map[firstrelease.Gap]bool
 	// evidence is by the position of each earlier fault of the target's root.
 	evidence map[int]evidence
 	// undeployed holds the addresses of what is not deployed yet, and work is what checking cost.
@@ -178,6 +181,7 @@ func (c *checker) compareUnguarded(on target.ID, addresses map[string]bool) summ
 	if c.baseline != nil && checked.Traced != nil {
 		result.tagEdits = checked.Changes.TagEdits()
 		if len(result.faults) > 0 {
+			result.wideGaps = firstrelease.WideGaps(checked.Traced, checked.Faults)
 			c.markExisting(&result, on, checked.Deployment, bases, knowsBase)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/github/githubtest"
 )
 
@@ -141,6 +142,55 @@ func TestCommandsWorkInOldThreads(t *testing.T) {
 			w.askIn(w.pull.Threads()[i], maintainer, "/tagtrace dismiss the vendor pays")
 			w.reviewed(3)
 			w.wantDismissed(len(old.threads), func(other int) bool { return other == i || showsAll })
+		})
+	}
+}
+
+func TestAnOldDismissalAtASharedProviderKeepsToItsRoots(t *testing.T) {
+	const provider = "generate \"provider\" {\n  path = \"provider.tf\"\n  if_exists = \"overwrite\"\n  contents = <<EOF\nprovider \"aws\" {\n  region = \"eu-west-1\"\n}\nEOF\n}\n"
+	type queues struct{ lacking, tagged int }
+	for name, test := range map[string]struct {
+		counted string
+		roots   map[string]queues
+		// left is empty when all is dismissed.
+		left string
+	}{
+		"all of them":                 {"5 resources in 2 roots", map[string]queues{"a": {3, 0}, "b": {2, 0}}, ""},
+		"one more in its root":        {"3 resources", map[string]queues{"a": {4, 0}}, ""},
+		"a root that was told apart":  {"3 resources", map[string]queues{"a": {3, 0}, "b": {3, 4}}, "b"},
+		"only that root is left":      {"3 resources", map[string]queues{"a": {0, 3}, "b": {3, 4}}, "b"},
+		"a root that came later":      {"7 resources in 2 roots", map[string]queues{"a": {3, 0}, "b": {4, 0}, "c": {2, 0}}, "c"},
+		"two roots that it could fit": {"7 resources in 2 roots", map[string]queues{"a": {3, 0}, "b": {4, 0}, "c": {3, 0}}, "a c"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			old := oldPull{base: files{policyPath: "required: [{key: CostCenter, default: '4100'}]\n"}}
+			old.head = old.base.With(files{"root.hcl": provider})
+			for root, has := range test.roots {
+				old.head[root+"/terragrunt.hcl"] = "include \"root\" {\n  path = find_in_parent_folders(\"root.hcl\")\n}\n"
+				for i := range has.lacking {
+					old.head[root+"/main.tf"] += queueWith(fmt.Sprint("in_", root, i), "{}")
+				}
+				for i := range has.tagged {
+					old.head[root+"/main.tf"] += queueWith(fmt.Sprint("tagged", i), `{ CostCenter = "1" }`)
+				}
+			}
+			fingerprint := model.Finding{Rule: model.RequiredTagMissing, At: model.Range{File: "root.hcl"}, Block: "provider.aws"}.Fingerprint()
+			w, _ := newMaintainedRepo(t, old.base)
+			w.pull = w.repo.OpenDraft(author, old.head)
+			w.reviewed(1)
+			w.pull.Say(githubtest.AppLogin, fmt.Sprintf("<!-- tagtrace:v1 answer c5000000113.0 dismissal %s by 7772656e for 61 at %x.%x.1478cded -->\n"+
+				"Dismissed by `wren`: `a`\n\n> **`CostCenter` will be missing from %s.**", fingerprint, "root.hcl", "provider.aws", test.counted))
+			w.pull.MarkReady()
+			w.reviewed(2)
+			var open strings.Builder
+			for _, thread := range w.pull.Threads() {
+				open.WriteString(thread.Body)
+			}
+			for root := range test.roots {
+				if strings.Contains(open.String(), ".in_"+root) != strings.Contains(test.left, root) {
+					t.Errorf("want %q left, and %s is wrong:\n%s", test.left, root, &open)
+				}
+			}
 		})
 	}
 }

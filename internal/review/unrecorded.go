@@ -21,16 +21,18 @@ type unrecorded struct {
 	// rule is empty when the marker has no place.
 	rule            string
 	addresses, keys []string
-	// countsOthers is set when the headline has resources that it does not name.
-	countsOthers bool
+	// resources and roots are what the headline counts and does not name.
+	resources, roots int
 	// candidates are the present faults that could have been reported under its fingerprint.
 	candidates []model.RecordedFault
+	// unlikely holds those that, as their root stands, would have been reported elsewhere.
+	unlikely map[model.FaultID]bool
 }
 
 var addressPattern = regexp.MustCompile(`^(?:module|[a-z0-9]+_\w+)\.\S|^[\w-]+:[^:\s]*:\S+::`)
 
 func (a *analysis) unrecorded(subject markdown.Subject, body string) unrecorded {
-	u := unrecorded{Subject: subject}
+	u := unrecorded{Subject: subject, unlikely: map[model.FaultID]bool{}}
 	for _, rule := range rules.IDs {
 		if (model.Finding{Rule: rule, At: model.Range{File: subject.File}, Block: subject.Block}).Fingerprint() == subject.Fingerprint {
 			u.rule = rule
@@ -39,12 +41,13 @@ func (a *analysis) unrecorded(subject markdown.Subject, body string) unrecorded 
 	named := markdown.Named(body)
 	u.addresses = slices.DeleteFunc(slices.Clone(named), func(name string) bool { return !addressPattern.MatchString(name) })
 	named = slices.DeleteFunc(named, addressPattern.MatchString)
-	u.countsOthers = markdown.CountsResources(body)
+	u.resources, u.roots = markdown.Counted(body)
 	var now []string
 	for _, finding := range a.report.Findings {
 		for _, fault := range finding.Faults {
 			if slices.Contains(fault.FirstFingerprints, subject.Fingerprint) {
 				u.candidates = append(u.candidates, fault.RecordedFault)
+				u.unlikely[fault.FaultID] = fault.UnlikelyFingerprint == subject.Fingerprint
 				now = append(now, fault.Key)
 			}
 		}
@@ -80,7 +83,7 @@ func keysWithDigest(digest string, now, named []string) []string {
 // present picks its faults out of those that there are now.
 func (u unrecorded) present() []model.RecordedFault {
 	isNamed := func(fault model.RecordedFault) bool { return slices.Contains(u.addresses, fault.Resource) }
-	namesAll := !u.countsOthers && slices.ContainsFunc(u.candidates, isNamed)
+	namesAll := u.resources == 0 && slices.ContainsFunc(u.candidates, isNamed)
 	return slices.DeleteFunc(slices.Clone(u.candidates), func(fault model.RecordedFault) bool {
 		return namesAll && !isNamed(fault) || fault.Key != "" && !slices.Contains(u.keys, fault.Key)
 	})
@@ -107,7 +110,7 @@ func (u unrecorded) in(roots []string) (faults []model.RecordedFault) {
 // ofDismissal errs towards fewer faults.
 func (u unrecorded) ofDismissal(roots []string) []model.RecordedFault {
 	if faults := u.present(); len(faults) > 0 || u.rule == "" {
-		return faults
+		return u.inCountedRoots(slices.DeleteFunc(faults, func(fault model.RecordedFault) bool { return u.unlikely[fault.FaultID] }))
 	}
 	return u.in([]string{u.ownRoot(roots)})
 }

@@ -26,13 +26,15 @@ func placeOf(rule string, anchor model.Anchor) place {
 	return place{rule, anchor.At.File, anchor.Name()}
 }
 
+func (at place) fingerprint() string {
+	return model.Finding{Rule: at.rule, At: model.Range{File: at.file}, Block: at.block}.Fingerprint()
+}
+
 // Fingerprints lists, for each fault, those of the findings that it could have been in. The faults are not yet grouped.
 func Fingerprints(faults []lint.Fault) map[model.FaultID][]string {
 	all, hashed := map[model.FaultID][]string{}, lint.Memo[place, string]{}
 	add := func(fault *lint.Fault, at place) {
-		fingerprint := hashed.Get(at, func() string {
-			return model.Finding{Rule: at.rule, At: model.Range{File: at.file}, Block: at.block}.Fingerprint()
-		})
+		fingerprint := hashed.Get(at, at.fingerprint)
 		if id := fault.Identity(); !slices.Contains(all[id], fingerprint) {
 			all[id] = append(all[id], fingerprint)
 		}

@@ -59,6 +59,8 @@ type FoundFault struct {
 	Locked bool
 	// FirstFingerprints are those under which the first release could have reported it in a pull request.
 	FirstFingerprints []string
+	// UnlikelyFingerprint is the one of those, if any, that it would have had only if more of its root had had the fault.
+	UnlikelyFingerprint string
 	// Unaccepted identifies the ignore comment that would silence it if an approver accepted that, if there is one.
 	Unaccepted string
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -185,11 +186,17 @@ func faultsOf(finding model.Finding) []model.RecordedFault {
 
 var codePattern = regexp.MustCompile("``+ (.+?) ``+|`([^`]+)`")
 
-var countPattern = regexp.MustCompile(`\d resources`)
+var countPattern = regexp.MustCompile(`(\d[\d,]*) resources(?: in (\d[\d,]*) roots)?`)
 
-// CountsResources reports whether the headline of a comment that has no record counts resources in place of naming them.
-func CountsResources(body string) bool {
-	return countPattern.MatchString(codePattern.ReplaceAllString(headlinePattern.FindString(body), ""))
+// Counted gives the numbers in the headline of a comment that has no record. They are 0 if it names its resources.
+func Counted(body string) (resources, roots int) {
+	match := countPattern.FindStringSubmatch(codePattern.ReplaceAllString(headlinePattern.FindString(body), ""))
+	if match == nil {
+		return 0, 0
+	}
+	resources, _ = strconv.Atoi(strings.ReplaceAll(match[1], ",", ""))
+	roots, _ = strconv.Atoi(strings.ReplaceAll(match[2], ",", ""))
+	return resources, max(roots, 1)
 }
 
 // Named lists the keys, addresses and values in the headline of a comment that has no record.
