@@ -84,7 +84,7 @@ func (index commentIndex) awaitedFiles() (files []string) {
 	for _, on := range index.targets {
 		for _, fault := range index.summaries[on].faults {
 			for _, at := range fault.IgnorableAt() {
-				if slices.ContainsFunc(index.unaccepted(at.File), func(comment ignore.Comment) bool { return comment.Silences(fault.Rule, at) }) {
+				if slices.ContainsFunc(index.unaccepted(at.File), func(comment ignore.Comment) bool { return index.covers(comment, fault, at) }) {
 					files = append(files, at.File)
 				}
 			}
@@ -99,7 +99,7 @@ func (index commentIndex) awaited(fault lint.Fault) string {
 		return ""
 	}
 	for _, at := range fault.IgnorableAt() {
-		if i := slices.IndexFunc(index.in(at.File), func(comment ignore.Comment) bool { return comment.Silences(fault.Rule, at) }); i >= 0 {
+		if i := slices.IndexFunc(index.in(at.File), func(comment ignore.Comment) bool { return index.covers(comment, fault, at) }); i >= 0 {
 			return index.in(at.File)[i].Digest()
 		}
 	}

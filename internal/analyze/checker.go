@@ -49,6 +49,8 @@ type summary struct {
 	readable bool
 	faults   []lint.Fault
 	skipped  []model.Skip
+	// declared is nil unless there are faults.
+	declared lint.Declarations
 	// compliance has a row for each required key.
 	compliance []Compliance
 	// taggedTypes are those of which some resource has tags of its own.
@@ -176,6 +178,9 @@ func (c *checker) compareUnguarded(on target.ID, addresses map[string]bool) summ
 	})
 	result := summary{readable: checked.Traced != nil, faults: checked.Faults, skipped: checked.Skipped}
 	result.compliance, result.taggedTypes = required.Tally(checked.Traced, c.policy), required.TaggedTypes(checked.Traced)
+	if len(result.faults) > 0 {
+		result.declared = lint.DeclarationsOf(checked.Deployment.Resources)
+	}
 	result.evidence = c.gatherEvidence(checked)
 	result.undeployed, result.work = undeployed(checked.Deployment, bases, knowsBase), checked.Work()
 	if c.baseline != nil && checked.Traced != nil {

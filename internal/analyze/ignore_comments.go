@@ -16,10 +16,16 @@ type commentIndex struct {
 	*checker
 	// byFile has the comments, and awaiting each of them again with only the rules that an approver has yet to accept.
 	byFile, awaiting map[string][]ignore.Comment
+	// declared has what each root's targets declare.
+	declared map[string][]lint.Declarations
 }
 
 func (c *checker) comments() commentIndex {
-	return commentIndex{c, map[string][]ignore.Comment{}, map[string][]ignore.Comment{}}
+	declared := map[string][]lint.Declarations{}
+	for on, result := range c.summaries {
+		declared[on.Root] = append(declared[on.Root], result.declared)
+	}
+	return commentIndex{c, map[string][]ignore.Comment{}, map[string][]ignore.Comment{}, declared}
 }
 
 func (index commentIndex) in(file string) []ignore.Comment {
@@ -31,11 +37,17 @@ func (index commentIndex) in(file string) []ignore.Comment {
 	return comments
 }
 
+// covers reports whether a comment is about a fault at one of its places. One on a resource or a call is about that alone.
+func (index commentIndex) covers(comment ignore.Comment, fault lint.Fault, at model.Range) bool {
+	declares := func(declared lint.Declarations) bool { return declared.Has(comment.Code()) }
+	return comment.Silences(fault.Rule, at) && (fault.IsOf(comment.Code()) || !slices.ContainsFunc(index.declared[fault.Root], declares))
+}
+
 // silencer finds a comment that silences a fault, and needs nobody's acceptance for that.
 func (index commentIndex) silencer(fault lint.Fault) (ignore.Comment, bool) {
 	for _, at := range fault.IgnorableAt() {
 		for i, comment := range index.in(at.File) {
-			if comment.Silences(fault.Rule, at) && (!index.needsAcceptance() || !index.unaccepted(at.File)[i].Silences(fault.Rule, at)) {
+			if index.covers(comment, fault, at) && (!index.needsAcceptance() || !index.unaccepted(at.File)[i].Silences(fault.Rule, at)) {
 				return comment, true
 			}
 		}

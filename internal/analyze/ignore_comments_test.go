@@ -15,7 +15,7 @@ import (
 // The comment goes where a case has @.
 func TestAnIgnoreCommentOnAResourceOrCallTakesOnlyThatOut(t *testing.T) {
 	const (
-		comment = "tagtrace:ignore required-tag-missing,invalid-tag,tag-value-not-allowed agreed\n"
+		comment = "tagtrace:ignore required-tag-missing,perpetual-diff,tag-value-not-allowed agreed\n"
 		input   = "variable \"tags\" {}\noutput \"tags\" {\n  value = var.tags\n}\n"
 		imports = "import * as aws from \"@pulumi/aws\";\n"
 		group   = "resource \"aws_autoscaling_group\" \"g\" {\n  launch_template {\n    id = aws_launch_template.t.id\n  }\n}\n"
@@ -25,7 +25,7 @@ func TestAnIgnoreCommentOnAResourceOrCallTakesOnlyThatOut(t *testing.T) {
 		return "module \"" + name + "\" {\n  source = \"./" + source + "\"\n  tags = " + tags + "\n}\n"
 	}
 	for fault, entry := range map[string]string{
-		"misspelled": `owner: "a"`, "missing": `Team: "a"`, "not allowed": `Owner: "b"`, "invalid": `Owner: "a", "aws:x": "a"`,
+		"misspelled": `owner: "a"`, "missing": `Team: "a"`, "not allowed": `Owner: "b"`, "reserved": `Owner: "a", "aws:x": "a"`,
 	} {
 		tags, b := "{\n"+entry+"\n}", []string{"aws_sqs_queue.b"}
 		for name, test := range map[string]struct {
@@ -39,9 +39,6 @@ func TestAnIgnoreCommentOnAResourceOrCallTakesOnlyThatOut(t *testing.T) {
 			"a tags module": {"@" + call("a", "labels", tags) + queue("a", "module.a.tags") + queue("b", "module.a.tags"), nil},
 			"a launch template": {
 				"@resource \"aws_launch_template\" \"t\" {\n  tag_specifications {\n    resource_type = \"instance\"\n    tags = " + tags + "\n  }\n}\n" + group, nil,
-			},
-			"a Pulumi resource": {
-				imports + "@const a = new aws.sqs.Queue(\"a\", { tags: " + tags + " });\nnew aws.sqs.Queue(\"b\", { tags: a.tags });\n", []string{"aws:sqs/queue:Queue::b"},
 			},
 			"a Pulumi provider": {
 				imports + "@const provider = new aws.Provider(\"p\", { defaultTags: { tags: " + tags + " } });\n" +

@@ -45,6 +45,9 @@ func (c Comment) Silences(rule string, at model.Range) bool {
 	return c.Problem == nil && slices.Contains(c.Rules, rule) && c.covers.CoversLines(at)
 }
 
+// Code is the lines that the comment is about.
+func (c Comment) Code() model.Range { return c.covers }
+
 // Same reports whether two comments say the same of the same code, wherever they stand.
 func (c Comment) Same(other Comment) bool {
 	return slices.Equal(c.Rules, other.Rules) && c.Reason == other.Reason && c.Until == other.Until && c.subject == other.subject
