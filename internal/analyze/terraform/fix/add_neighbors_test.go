@@ -19,12 +19,17 @@ func TestAResourceIsNotGivenAMapThatDependsOnIt(t *testing.T) {
 	}
 	labeled := fmt.Sprintf(queues, "module.it.tags") + "module \"it\" {\n  source = \"./label\"\n  %s\n}\n"
 	const called = "module \"it\" {\n  source = \"./queues\"\n  tags   = { Owner = \"web\", Of = %s }\n}\n"
+	const assumed = "provider \"aws\" {\n  alias   = \"member\"\n  profile = %s\n}\ndata \"aws_caller_identity\" \"it\" {\n  provider = aws.member\n}\n"
+	ofAccount := fmt.Sprintf(labeled, "of = data.aws_caller_identity.it.id") + assumed
 	for code, isFixed := range map[string]bool{
 		fmt.Sprintf(labeled, `of = "x"`):                          true,
 		fmt.Sprintf(labeled, "of = aws_sqs_queue.bare.id"):        false,
 		fmt.Sprintf(labeled, "depends_on = [aws_sqs_queue.bare]"): false,
-		fmt.Sprintf(called, `"x"`):                                true,
-		fmt.Sprintf(called, "module.it.id"):                       false,
+		fmt.Sprintf(ofAccount, `"x"`):                             true,
+		fmt.Sprintf(ofAccount, "aws_sqs_queue.bare.id"):           false,
+		fmt.Sprintf(labeled, "providers = { aws = aws.member }") + fmt.Sprintf(assumed, "aws_sqs_queue.bare.id"): false,
+		fmt.Sprintf(called, `"x"`):          true,
+		fmt.Sprintf(called, "module.it.id"): false,
 	} {
 		found := twins.Case{}.Check(t, analyze.Request{}, tree.With(analyzetest.Tree{"main.tf": "provider \"aws\" {}\n" + code})).Findings
 		if len(found) != 1 || (found[0].Fix != nil) != isFixed {

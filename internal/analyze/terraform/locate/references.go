@@ -9,26 +9,63 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/eval"
 )
 
-// MayFeed is Feeds for a whole map, which may also depend on the block through a module's inputs, or those of its own module.
+// MayFeed is Feeds for a whole map, which may also depend on the block through a module's inputs, those of its own module,
+// or the settings of a provider.
 func (d Destination) MayFeed(expression hclsyntax.Expression) bool {
-	block, references := d.Block, expression.Variables()
-	for module := d.Module; len(references) > 0; block, module = module.CallBlock(), module.Parent() {
+	holders := map[*eval.Module]*hclsyntax.Block{d.Module: d.Block}
+	for module := d.Module; module.Parent() != nil; module = module.Parent() {
+		holders[module.Parent()] = module.CallBlock()
+	}
+	seen := map[*hclsyntax.Block]bool{}
+	var feeds func(module *eval.Module, references []hcl.Traversal) bool
+	feeds = func(module *eval.Module, references []hcl.Traversal) bool {
 		var passed []hcl.Traversal
 		for key, dependency := range module.Config().Dependencies(references, isNoVariable) {
-			if dependency == block {
+			if dependency != nil && dependency == holders[module] {
 				return true
 			}
 			if name, isInput := strings.CutPrefix(key, "var."); isInput && module.Parent() != nil && module.CallBlock().Body.Attributes[name] != nil {
 				passed = append(passed, module.CallBlock().Body.Attributes[name].Expr.Variables()...)
 			}
+			for _, provider := range providersOf(module, dependency) {
+				if block := provider.Block(); block != nil && !seen[block] {
+					if seen[block] = true; feeds(provider.Module(), config.ReferencesIn(block.Body)) {
+						return true
+					}
+				}
+			}
 		}
-		if references = passed; module.Parent() == nil {
-			break
-		}
+		return len(passed) > 0 && feeds(module.Parent(), passed)
 	}
-	return false
+	return feeds(d.Module, expression.Variables())
+}
+
+// providersOf lists the configurations that serve a resource or data block, or that a call is passed.
+func providersOf(module *eval.Module, block *hclsyntax.Block) []*eval.Provider {
+	var names []string
+	switch {
+	case block == nil:
+	case block.Type == "module" && block.Body.Attributes["providers"] != nil:
+		if passed, isMap := block.Body.Attributes["providers"].Expr.(*hclsyntax.ObjectConsExpr); isMap {
+			for _, item := range passed.Items {
+				names = append(names, config.ProviderName(item.ValueExpr))
+			}
+		}
+	case block.Type != "resource" && block.Type != "data":
+	case block.Body.Attributes["provider"] != nil:
+		names = []string{config.ProviderName(block.Body.Attributes["provider"].Expr)}
+	default:
+		names = []string{config.ProviderType(block.Labels[0])}
+	}
+	providers := make([]*eval.Provider, len(names))
+	for i, name := range names {
+		providerType, _, _ := strings.Cut(name, ".")
+		providers[i] = module.Provider(name, providerType)
+	}
+	return providers
 }
 
 // isNoVariable keeps a search for dependencies out of validations.
