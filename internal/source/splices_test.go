@@ -31,3 +31,21 @@ func TestSplicesTurnOneTextIntoTheOther(t *testing.T) {
 		}
 	}
 }
+
+func TestChangedLinesAreCountedAsADiffShowsThem(t *testing.T) {
+	read := func(string) []byte { return []byte("a = 1\nb = 2\nc = 3") }
+	for name, c := range map[string]struct {
+		splices []source.Splice
+		want    int
+	}{
+		"a line put in":    {[]source.Splice{{Start: 5, End: 5, Text: "\nx = 0"}}, 1},
+		"a line taken out": {[]source.Splice{{Start: 6, End: 12}}, 1},
+		"one line twice":   {[]source.Splice{{Start: 0, End: 1, Text: "x"}, {Start: 4, End: 5, Text: "7"}}, 2},
+		"first and last":   {[]source.Splice{{Start: 0, End: 1, Text: "x"}, {Start: 17, End: 17, Text: "4"}}, 4},
+		"two files":        {[]source.Splice{{File: "a", End: 1, Text: "x"}, {File: "b", End: 1, Text: "x"}}, 4},
+	} {
+		if got := source.CountChangedLines(c.splices, read); got != c.want {
+			t.Errorf("%s: got %d, want %d", name, got, c.want)
+		}
+	}
+}

@@ -24,8 +24,11 @@ type input struct {
 	title  model.Text
 }
 
-// inputPlace writes inputs somewhere in a module call. It says where for the title, or returns false.
-type inputPlace func(draft *rewrite.Draft, inputs []input) (where model.Text, written bool)
+// inputWriter writes inputs somewhere in a module call. It says where for the title, or returns false.
+type inputWriter func(draft *rewrite.Draft, inputs []input) (where model.Text, written bool)
+
+// inputPlace is the ways to write inputs that mean the same, on one line or another.
+type inputPlace []inputWriter
 
 // suppliedTags finds the root's argument or entry that gives a resource's module a tag, and a way to write the tag's map
 // in that call: as the holder has it, or where there is none, from the first of the sources that serves there.
@@ -49,17 +52,24 @@ func (e *editor) byInputs(resource *eval.Resource, holder locate.Slot, choices [
 	places := slices.Concat(e.callPlaces(called, holder), e.groupPlaces(called, resource, holder))
 	if narrow {
 		slices.Reverse(places)
+		for _, place := range places {
+			slices.Reverse(place)
+		}
 	}
 	var attempts []attempt
 	for _, inputs := range choices {
 		for _, place := range places {
-			attempts = append(attempts, func(draft *rewrite.Draft) model.Title {
-				where, written := place(draft, inputs)
-				if !written {
-					return nil
-				}
-				return inputsTitle(inputs, where)
-			})
+			var equals []attempt
+			for _, write := range place {
+				equals = append(equals, func(draft *rewrite.Draft) model.Title {
+					where, written := write(draft, inputs)
+					if !written {
+						return nil
+					}
+					return inputsTitle(inputs, where)
+				})
+			}
+			attempts = append(attempts, e.shortestFirst(equals...)...)
 		}
 	}
 	return attempts
@@ -94,7 +104,7 @@ func setInputs(draft *rewrite.Draft, inputs []input, existing []locate.Slot) (li
 
 // mapPlace writes inputs into a map of settings, next to the holder of the tags if that is in it.
 func mapPlace(object *hclsyntax.ObjectConsExpr, holder locate.Slot, where model.Text) inputPlace {
-	return func(draft *rewrite.Draft, inputs []input) (model.Text, bool) {
+	return inputPlace{func(draft *rewrite.Draft, inputs []input) (model.Text, bool) {
 		lines, ok := setInputs(draft, inputs, locate.SlotsOfMap(object))
 		switch {
 		case lines == "":
@@ -104,7 +114,7 @@ func mapPlace(object *hclsyntax.ObjectConsExpr, holder locate.Slot, where model.
 			draft.AddEntry(object, lines)
 		}
 		return where, ok
-	}
+	}}
 }
 
 // groupPlaces are the maps in a call that may describe a resource's group: the one that holds its tags, any whose key is
@@ -157,9 +167,9 @@ func (e *editor) callPlaces(called *eval.Module, holder locate.Slot) []inputPlac
 			func(draft *rewrite.Draft, lines string) { draft.Before(neighbor.SrcRange, lines) },
 		}
 	}
-	var places []inputPlace
+	var own inputPlace
 	for _, write := range writers {
-		places = append(places, func(draft *rewrite.Draft, inputs []input) (model.Text, bool) {
+		own = append(own, func(draft *rewrite.Draft, inputs []input) (model.Text, bool) {
 			if slices.ContainsFunc(inputs, func(i input) bool { return declared[i.name] == nil }) {
 				return nil, false
 			}
@@ -170,6 +180,7 @@ func (e *editor) callPlaces(called *eval.Module, holder locate.Slot) []inputPlac
 			return nil, ok
 		})
 	}
+	places := []inputPlace{own}
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		if !convention.HoldsGroupDefaults(name) {
 			continue
@@ -181,13 +192,15 @@ func (e *editor) callPlaces(called *eval.Module, holder locate.Slot) []inputPlac
 			}
 			continue
 		}
+		var defaults inputPlace
 		for _, write := range writers {
-			places = append(places, func(draft *rewrite.Draft, inputs []input) (model.Text, bool) {
+			defaults = append(defaults, func(draft *rewrite.Draft, inputs []input) (model.Text, bool) {
 				lines, ok := setInputs(draft, inputs, nil)
 				write(draft, name+" = "+rewrite.Braced(lines))
 				return where, ok
 			})
 		}
+		places = append(places, defaults)
 	}
 	return places
 }

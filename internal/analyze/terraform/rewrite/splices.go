@@ -15,6 +15,9 @@ import (
 	"github.com/tagtrace/tagtrace/internal/source"
 )
 
+// CountChangedLines is the size of the draft's diff, with the lines that it aligns again.
+func (d *Draft) CountChangedLines() int { return source.CountChangedLines(d.Splices(), d.source) }
+
 // Splices gives the edits. A block that was in canonical format stays so. There are none if two edits collide.
 func (d *Draft) Splices() []source.Splice {
 	var all []source.Splice
