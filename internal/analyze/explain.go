@@ -17,7 +17,7 @@ type ExplainRequest struct {
 	Scope
 	// Environment, if set, is the only environment or stack to show.
 	Environment string
-	// Resource, if set, is the address of the only resource to show, or of the module that they are under.
+	// Resource, if set, is the address or name of the only resource to show, or the address of the module that they are under.
 	Resource string
 }
 
@@ -30,6 +30,8 @@ type Explanation struct {
 // ExplainedResource is a resource that can hold tags, with those that it will have.
 type ExplainedResource struct {
 	Root, Address, Type string
+	// Name is what a person reads: the address, or what its program calls the resource.
+	Name string
 	// Environment names the stack or variable set, where the root has several.
 	Environment string
 	At          model.Range
@@ -123,11 +125,15 @@ func explainResources(traced *flow.Result, address string) []ExplainedResource {
 		launches[launch.Launcher] = append(launches[launch.Launcher], launch)
 	}
 	for _, tagged := range listed {
-		if !model.IsWithin(tagged.Address, address) {
+		name := tagged.Address
+		if traced.Vocabulary != nil {
+			name = traced.Vocabulary.Reword(model.Quote(name))[0].Text
+		}
+		if name != address && !model.IsWithin(tagged.Address, address) {
 			continue
 		}
 		resource := ExplainedResource{
-			Root: traced.Root, Environment: traced.Environment,
+			Root: traced.Root, Environment: traced.Environment, Name: name,
 			Address: tagged.Address, Type: tagged.Type, At: tagged.Header, ExplainedTags: explainTags(tagged.Effective, tagged.Resource, traced.Editor),
 		}
 		for _, launch := range launches[tagged.Resource] {

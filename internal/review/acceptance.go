@@ -115,7 +115,7 @@ func (c commandRun) accept(ctx context.Context, _ string) (outcome, error) {
 	if approves, err := c.mayExempt(ctx, found, c.comment.Author); !approves {
 		return onlyApprovers(found.report.Approvers, "accept an ignore comment"), err
 	}
-	return outcome{answer: markdown.Acceptance(c.comment.Author, c.pull.HeadSHA, describeComments(found.unaccepted())), recheck: true}, nil
+	return outcome{answer: markdown.Acceptance(c.comment.Author, c.pull.HeadSHA, describeComments(found.unaccepted()), c.links(found)), recheck: true}, nil
 }
 
 func onlyApprovers(approvers []string, act string) outcome {

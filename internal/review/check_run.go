@@ -40,7 +40,11 @@ func checkResult(summary markdown.Summary) github.CheckResult {
 
 func annotation(finding model.Finding) github.Annotation {
 	at := linesOf(finding.At)
-	message := model.Sentences(model.Say("%s.", finding.Headline), finding.Detail, finding.Advice)
+	var fix model.Text
+	if finding.Fix != nil {
+		fix = model.Sentences(model.Say("Fix: %s.", finding.Fix.Title), finding.Fix.Consequence)
+	}
+	message := model.Sentences(model.Say("%s.", finding.Headline), finding.Detail, fix, finding.Advice)
 	return github.Annotation{
 		Path: finding.At.File, Line: at.first, EndLine: at.last,
 		Failure: finding.Severity == model.Error,

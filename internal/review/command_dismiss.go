@@ -43,7 +43,7 @@ func (c commandRun) dismiss(ctx context.Context, argument string) (outcome, erro
 		return onlyApprovers(found.report.Approvers, "dismiss a finding"), err
 	}
 	dismissal := markdown.Dismissal{Subject: markdown.SubjectOf(finding), By: c.comment.Author, Reason: reason}
-	return outcome{answer: dismissal.Answer(finding), recheck: true}, nil
+	return outcome{answer: dismissal.Answer(finding, c.links(found)), recheck: true}, nil
 }
 
 // analyzeAsDecided gives the findings as a review would show them. It reads the conversation again, since the comment's

@@ -17,7 +17,11 @@ func (c commandRun) explain(ctx context.Context, argument string) (outcome, erro
 	if address == "" {
 		return replyWith("Name a resource or a module call, as in %s.", model.Quote("/tagtrace explain module.eks")), nil
 	}
-	explanation, err := c.explanationOf(ctx, address)
+	var explanation analyze.Explanation
+	read, err := c.fetchCommits(ctx)
+	if err == nil {
+		explanation, err = c.explanationOf(ctx, read, address)
+	}
 	_, refused := errors.AsType[*sandbox.RefusedError](err)
 	_, tooLarge := errors.AsType[source.LimitError](err)
 	switch {
@@ -28,15 +32,11 @@ func (c commandRun) explain(ctx context.Context, argument string) (outcome, erro
 	case len(explanation.Resources) == 0:
 		return replyWith("Nothing that holds tags was found at or under %s. Give the whole address, with the modules that it is in.", model.Quote(address)), nil
 	}
-	return outcome{answer: markdown.Explanation(explanation.Resources, c.pull.HeadSHA)}, nil
+	return outcome{answer: markdown.Explanation(explanation.Resources, c.pull.HeadSHA, c.linksAt(read, nil))}, nil
 }
 
 // explanationOf looks in the roots that the pull request affects before it reads them all.
-func (j job) explanationOf(ctx context.Context, address string) (none analyze.Explanation, _ error) {
-	commits, err := j.fetchCommits(ctx)
-	if err != nil {
-		return none, err
-	}
+func (j job) explanationOf(ctx context.Context, commits commits, address string) (none analyze.Explanation, _ error) {
 	plans, err := j.findPlans(ctx)
 	if err == nil {
 		err = plans.download(ctx, j.client)

@@ -45,7 +45,7 @@ func (c commandRun) fixHead(ctx context.Context, argument string) (outcome, erro
 	}
 	switch commit, err := c.earlierCommit(ctx); {
 	case commit != "" || err != nil:
-		return outcome{answer: markdown.CommittedEarlier(commit, chosen.findings)}, err
+		return outcome{answer: markdown.CommittedEarlier(commit, chosen.findings, c.links(found))}, err
 	case chosen.refusal != nil:
 		return replyWith("%s", chosen.refusal), nil
 	}
@@ -62,19 +62,19 @@ func (c commandRun) fixHead(ctx context.Context, argument string) (outcome, erro
 		}
 	}
 	if len(fixed.report.Rewritten) == 0 {
-		return whyNothingChanged(chosen.findings, fixed), nil
+		return whyNothingChanged(chosen.findings, fixed, c.links(found)), nil
 	}
-	return c.deliver(ctx, found.commits.head, fixed.report, slices.DeleteFunc(chosen.among(fixed.report.Findings), func(left model.Finding) bool {
+	return c.deliver(ctx, found, fixed.report, slices.DeleteFunc(chosen.among(fixed.report.Findings), func(left model.Finding) bool {
 		return found.isDismissed(left) != found.isDismissed(chosen.findings[0])
 	}))
 }
 
-func whyNothingChanged(chosen []model.Finding, result checked) outcome {
+func whyNothingChanged(chosen []model.Finding, result checked, links markdown.Links) outcome {
 	switch {
 	case len(chosen) > 0 && result.searchStopped != nil:
 		return replyWith("Nothing was fixed, because %s.", result.searchStopped)
 	case len(chosen) > 0:
-		return outcome{answer: markdown.NothingFixed(chosen)}
+		return outcome{answer: markdown.NothingFixed(chosen, links)}
 	case result.report.Incomplete():
 		return replyWith("Nothing was changed: no finding matched, but not everything could be checked.")
 	}

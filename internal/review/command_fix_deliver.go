@@ -17,7 +17,8 @@ import (
 )
 
 // deliver commits the fixes if it can, and otherwise answers with their patch.
-func (c commandRun) deliver(ctx context.Context, head *github.Tree, report analyze.Report, left []model.Finding) (outcome, error) {
+func (c commandRun) deliver(ctx context.Context, found *analysis, report analyze.Report, left []model.Finding) (outcome, error) {
+	head := found.commits.head
 	originals, err := head.Read(ctx, pathsOf(report.Rewritten))
 	if err != nil {
 		return outcome{}, err
@@ -45,11 +46,11 @@ func (c commandRun) deliver(ctx context.Context, head *github.Tree, report analy
 	if obstacle == nil {
 		commit, err := c.commit(ctx, head, c.commitMessage(report.Fixed), files)
 		if !errors.Is(err, github.ErrCommitRefused) {
-			return outcome{answer: markdown.Committed(commit, report.Fixed, left)}, err
+			return outcome{answer: markdown.Committed(commit, report.Fixed, left, c.links(found))}, err
 		}
 		obstacle = model.Say("the branch did not take it (%s)", model.Quote(err.Error()))
 	}
-	return outcome{answer: markdown.Patch(obstacle, report.Fixed, left, edited)}, nil
+	return outcome{answer: markdown.Patch(obstacle, report.Fixed, left, edited, c.links(found))}, nil
 }
 
 func pathsOf(files []source.File) []string {

@@ -14,7 +14,7 @@ func TestAStoppedSearchIsBlamedOnlyWhereThereWasSomethingToFix(t *testing.T) {
 		"Nothing was fixed, because with the search for fixes the analysis went over its time limit.": {{}},
 		"There is nothing to fix.": nil,
 	} {
-		if got := whyNothingChanged(chosen, stopped).answer; !reflect.DeepEqual(got, markdown.Say(want)) {
+		if got := whyNothingChanged(chosen, stopped, markdown.Links{}).answer; !reflect.DeepEqual(got, markdown.Say(want)) {
 			t.Errorf("got %+v, want %s", got, want)
 		}
 	}

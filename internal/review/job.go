@@ -182,13 +182,18 @@ func (j job) abandon(ctx context.Context, check int64, cause error) {
 	}
 }
 
-// links says where the places of an analysis are. One that stopped at a limit has no commits, and so no links.
+// links says where the places of an analysis are.
 func (j job) links(found *analysis) markdown.Links {
-	if found.commits.head == nil {
+	return j.linksAt(found.commits, found.policyFiles)
+}
+
+// linksAt gives no links for an analysis that stopped at a limit, which has no commits.
+func (j job) linksAt(read commits, policyFiles []string) markdown.Links {
+	if read.head == nil {
 		return markdown.Links{}
 	}
 	return markdown.Links{
-		Repository: j.pull.RepositoryURL, Head: j.pull.HeadSHA, MergeBase: found.commits.MergeBase, Tip: found.commits.Tip,
-		InHead: found.commits.head.Has, Policies: found.policyFiles,
+		Repository: j.pull.RepositoryURL, Head: j.pull.HeadSHA, MergeBase: read.MergeBase, Tip: read.Tip,
+		InHead: read.head.Has, Policies: policyFiles,
 	}
 }

@@ -63,9 +63,9 @@ func (j job) updateThread(ctx context.Context, found *analysis, thread *thread, 
 		return j.refresh(ctx, thread, found.placer.bodyAt(told, thread.At))
 	case len(told.Faults) > len(finding.Faults):
 		thread.faults = slices.DeleteFunc(thread.faults, func(fault followed) bool { return fault.Outcome == model.Remains })
-		return j.refresh(ctx, thread, markdown.FateComment(thread.marker, thread.Body, found.fate(thread), j.pull.HeadSHA))
+		return j.refresh(ctx, thread, markdown.FateComment(thread.marker, thread.Body, found.fate(thread), j.pull.HeadSHA, j.links(found)))
 	}
-	return j.closeThread(ctx, thread, markdown.DismissedComment(finding, dismissal))
+	return j.closeThread(ctx, thread, markdown.DismissedComment(finding, dismissal, j.links(found)))
 }
 
 // updateOrphan makes a thread with no finding of its own say what has become of its faults.
@@ -83,7 +83,7 @@ func (j job) updateOrphan(ctx context.Context, found *analysis, thread *thread, 
 			fate.Thread = state.ofFinding[host].URL
 		}
 	}
-	body := markdown.FateComment(thread.marker, thread.Body, fate, j.pull.HeadSHA)
+	body := markdown.FateComment(thread.marker, thread.Body, fate, j.pull.HeadSHA, j.links(found))
 	if fate.IsOpen() {
 		return j.refresh(ctx, thread, body)
 	}
@@ -124,7 +124,7 @@ func (j job) refresh(ctx context.Context, thread *thread, body string) error {
 // closeThread edits before it resolves, so that a thread is never resolved by the app without the marker that says so.
 // One that has such a marker and is open was reopened by a person, and stays open.
 func (j job) closeThread(ctx context.Context, thread *thread, body string) error {
-	if thread.Body != body {
+	if !markdown.SaysTheSame(thread.Body, body) {
 		if err := j.client.EditThread(ctx, thread.Thread, body); err != nil {
 			j.undoEdit(ctx, thread)
 			return err

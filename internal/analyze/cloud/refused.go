@@ -16,21 +16,22 @@ var RefusedArguments = []RefusedArgument{
 	// Source, for both: the Batch API reference.
 	{
 		Type: "aws_batch_compute_environment", Path: "compute_resources.tags",
-		When:   []Condition{{"compute_resources.tags", []string{Set}}, {"compute_resources.type", []string{"FARGATE", "FARGATE_SPOT"}}},
-		Why:    model.Say("Batch takes these tags only for EC2 instances, and Fargate has none."),
-		Advice: model.Say("Delete the argument. To tag the tasks, set %s on the job definition.", model.Lines(model.WriteArgument("propagate_tags", model.WriteBare("true")))),
+		When: []Condition{{"compute_resources.tags", []string{Set}}, {"compute_resources.type", []string{"FARGATE", "FARGATE_SPOT"}}},
+		Why:  model.Say("Batch takes these tags only for EC2 instances, and Fargate has none."),
+		Advice: model.Say("Delete %s from %s. To tag the tasks, set %s on the job definition.",
+			model.Term("tags"), model.Term("compute_resources"), model.Lines(model.WriteArgument("propagate_tags", model.WriteBare("true")))),
 	},
 	{
 		Type: "aws_batch_job_definition", Path: "propagate_tags",
 		When:   []Condition{{"propagate_tags", []string{"true"}}, {"eks_properties", []string{Set}}},
 		Why:    model.Say("Batch passes tags only to ECS tasks, and this job runs on EKS."),
-		Advice: model.Say("Delete the argument, and label the pods in %s.", model.Quote("eks_properties")),
+		Advice: model.Say("Delete %s, and label the pods in %s.", model.Term("propagate_tags"), model.Quote("eks_properties")),
 	},
 	// Source: Azure/terraform-provider-azapi, azapi_resource.go.
 	{
 		Type: "azapi_resource", Path: "tags", When: []Condition{{"tags", []string{Set}}, {"body.tags", []string{Set}}},
 		Why:    model.Say("The provider takes tags from this argument or from %s, never from both.", model.Quote("body")),
-		Advice: model.Say("Keep all the tags in one of the two, and delete the other map."),
+		Advice: model.Say("Move the entries of %s into the resource's %s, and delete %s.", model.Quote("body.tags"), model.Term("tags"), model.Quote("body.tags")),
 	},
 	standaloneTask("aws_cloudwatch_event_target", "ecs_target.propagate_tags"),
 	standaloneTask("aws_scheduler_schedule", "target.ecs_parameters.propagate_tags"),

@@ -73,7 +73,7 @@ type Route struct {
 	TagsNeedPermission bool
 
 	// Why explains the gap, and Advice is for when no carrier can close it. In a row that is PerTemplate, both are for a
-	// launcher that has no template. A %s in Advice stands for "it" or "them".
+	// launcher that has no template. A %s in Advice stands for the lines that write the tags.
 	Why, Advice string
 	// VolumeWhy and VolumeAdvice take their place for volumes, if set.
 	VolumeWhy, VolumeAdvice string

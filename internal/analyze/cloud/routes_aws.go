@@ -17,7 +17,7 @@ var ec2Routes = []Route{
 		Only:     []Condition{{"launch_template", []string{Unset}}},
 		Carriers: []Carrier{{From: SingleTags, Path: "aws_ec2_tag"}},
 		Why:      "A Spot request keeps its tags; EC2 passes them to neither the instance nor its volumes.",
-		Advice:   "Use `aws_instance` with `instance_market_options`, or put an `aws_ec2_tag` on `spot_instance_id` for each key.",
+		Advice:   "Use `aws_instance` with `instance_market_options`, or put an `aws_ec2_tag` on `spot_instance_id` for %s.",
 		Caveat:   "The volumes get no tags this way.",
 	},
 	{

@@ -34,7 +34,7 @@ var templateRoutes = []Route{
 			{Of: GroupTags, TakesName: true, Why: groupSkipsVolumes},
 		},
 		Carriers:     []Carrier{{From: TagBlocks, SkipsVolumes: true}, {From: GroupTags, SkipsVolumes: true}},
-		Advice:       "Give the group a `tag` block with `propagate_at_launch = true` for each key.",
+		Advice:       "Give the group a `tag` block with `propagate_at_launch = true` for %s.",
 		VolumeWhy:    "A launch configuration cannot tag volumes either.",
 		VolumeAdvice: "Move the group to a launch template, with %s in `tag_specifications` for `volume`.",
 	}),

@@ -24,10 +24,14 @@ func FromReader(seen model.ReaderFault, outcome string) []Fault {
 	}
 	describe := func(group Group) Wording {
 		upgrade := UpgradeAdvice(seen.Package, seen.Fixed)
+		var alternative model.Text
+		if upgrade != nil {
+			alternative = model.Sentences(model.Say("A newer version also fixes this."), upgrade)
+		}
 		return Wording{
 			Headline: group.LostHeadline(seen.Input, cmp.Or(seen.Outcome, outcome)),
 			Detail:   model.Sentences(seen.Why, versionInUse(seen.Package, group[0].Anchor.At)),
-			Advice:   model.Sentences(upgrade, seen.Advice), Alternative: upgrade,
+			Advice:   model.Sentences(upgrade, group.Fill(seen.Advice)), Alternative: alternative,
 		}
 	}
 	faults := make([]Fault, len(tags))

@@ -57,6 +57,48 @@ func (g Group) Entries() []model.Code {
 	return entries
 }
 
+// writtenEntries is a line for each key, with the value that its tags were all written with, or else a blank.
+func (g Group) writtenEntries() []model.Code {
+	written := map[string]model.Code{}
+	for _, fault := range g {
+		entry := model.WriteEntry(fault.Key, model.WriteTag(fault.Tag).Items[0])
+		if earlier, seen := written[fault.Key]; seen && earlier.Items[0].Text != entry.Items[0].Text {
+			entry = model.WriteEntry(fault.Key, model.Blank)
+		}
+		written[fault.Key] = entry
+	}
+	var entries []model.Code
+	for _, key := range g.Keys() {
+		entries = append(entries, written[key])
+	}
+	return entries
+}
+
+// EntriesForResources are the lines to write beside the group's resources. A module's code must not get one caller's values.
+func (g Group) EntriesForResources() []model.Code {
+	if slices.ContainsFunc(g, func(f Fault) bool { return f.Resource.Call != nil && !f.Resource.IsPackaged }) {
+		return model.WriteBlanks(g.Keys()...)
+	}
+	return g.writtenEntries()
+}
+
+// Fill puts the group's keys and entries in the slots of a text.
+func (g Group) Fill(text model.Text) (filled model.Text) {
+	for _, span := range text {
+		switch {
+		case span.Kind != model.Slot:
+			filled = append(filled, span)
+		case len(g.Keys()) == 0:
+			filled = append(filled, model.Say("the tags")...)
+		case span == model.KeysSlot[0]:
+			filled = append(filled, g.QuotedKeys()...)
+		default:
+			filled = append(filled, model.Lines(g.writtenEntries()...)...)
+		}
+	}
+	return filled
+}
+
 // Setting is the line that gives an argument a value.
 func Setting(name string, value model.Code) model.Text {
 	return model.Lines(model.WriteArgument(name, value))
@@ -69,6 +111,15 @@ func Ignoring(argument []string, keys ...string) model.Text {
 	for _, key := range keys[:min(len(keys), maxExplained)] {
 		paths = append(paths, model.WriteBare(path+"["+model.WriteString(key).String()+"]"))
 	}
+	return ignoring(paths...)
+}
+
+// IgnoringAll is the line that ignores changes to a whole argument, and where it goes.
+func IgnoringAll(argument ...string) model.Text {
+	return ignoring(model.WriteBare(strings.Join(argument, "[0].")))
+}
+
+func ignoring(paths ...model.Code) model.Text {
 	return model.Say("%s in %s", Setting("ignore_changes", model.WriteList(paths...)), model.Term("lifecycle"))
 }
 

@@ -26,6 +26,8 @@ const (
 	ArgumentCode
 	// NameCode is Terraform's name in Text for an argument, a path of them, a block or a type.
 	NameCode
+	// MergeCode joins its Items, of which the last wins. Each is a map's name or an entry.
+	MergeCode
 )
 
 // Code is something for a person to write, in no particular language.
@@ -47,6 +49,14 @@ func WriteValue(value Value) Code {
 		return Blank
 	}
 	return WriteString(value.Text)
+}
+
+// WriteTag is a tag's entry. It has the value if that was written out, and a blank for one that is worked out or empty.
+func WriteTag(tag Entry) Code {
+	if steps := tag.Value.Trail.Steps(); len(steps) != 1 || steps[0].Kind != Literal || tag.Value.Text == "" {
+		return WriteEntry(tag.Key, Blank)
+	}
+	return WriteEntry(tag.Key, WriteValue(tag.Value))
 }
 
 // WriteBare is a truth value, a number or a reference.
@@ -73,6 +83,9 @@ func WriteBlanks(keys ...string) []Code {
 func WriteArgument(name string, value Code) Code {
 	return Code{Kind: ArgumentCode, Text: name, Items: []Code{value}}
 }
+
+// WriteMerge joins maps and entries, of which the last wins.
+func WriteMerge(parts ...Code) Code { return Code{Kind: MergeCode, Items: parts} }
 
 // Term quotes one of Terraform's own names, which a Vocabulary may spell in another way. Quote is for the author's.
 func Term(name string) Text {
@@ -116,7 +129,9 @@ var bareKey, keyword = regexp.MustCompile(`^[A-Za-z_][\w-]*$`), regexp.MustCompi
 func (c Code) String() string {
 	items := make([]string, len(c.Items))
 	for i, item := range c.Items {
-		items[i] = item.String()
+		if items[i] = item.String(); c.Kind == MergeCode && item.Kind == EntryCode {
+			items[i] = "{ " + items[i] + " }"
+		}
 	}
 	body := strings.Join(items, ", ")
 	switch c.Kind {
@@ -126,6 +141,8 @@ func (c Code) String() string {
 		return hclString(c.Text)
 	case ListCode:
 		return "[" + body + "]"
+	case MergeCode:
+		return "merge(" + body + ")"
 	case EntryCode:
 		if !bareKey.MatchString(c.Text) || keyword.MatchString(c.Text) {
 			return hclString(c.Text) + " = " + body

@@ -13,6 +13,8 @@ type Entry struct {
 	Origin *Trail
 	// Overrides is the entry for the same key that this one replaced, if any.
 	Overrides *Entry
+	// LostTo is set on a replaced entry. It is the way that the winner's key had come when the two were merged.
+	LostTo *Trail
 }
 
 // MapValue wraps entries, which it takes over; of two with one key the later wins. Open lists the text that each
@@ -22,6 +24,7 @@ func MapValue(entries []Entry, open []string) Value {
 	distinct := entries[:0]
 	for _, entry := range entries {
 		if last := len(distinct) - 1; last >= 0 && distinct[last].Key == entry.Key {
+			distinct[last].LostTo = entry.Origin
 			entry.Overrides = entry.Overrides.followedBy(distinct[last], maxOverridden)
 			distinct = distinct[:last]
 		}

@@ -15,7 +15,7 @@ type ReaderFault struct {
 
 	// Outcome follows the keys in the headline, and has one %s for the resources. Empty means the rule's usual words.
 	Outcome string
-	// Why and Advice are whole sentences.
+	// Why and Advice are whole sentences. Advice may have KeysSlot and EntriesSlot.
 	Why, Advice Text
 	// Package is what has the fault, where that depends on its version. Fixed is the first good one, or zero.
 	Package Package
@@ -26,6 +26,9 @@ type ReaderFault struct {
 	EachValue bool
 	Remedy    Remedy
 }
+
+// KeysSlot stands for the keys of a fault's finding, and EntriesSlot for the lines that write them.
+var KeysSlot, EntriesSlot = Text{{Kind: Slot, Text: "keys"}}, Text{{Kind: Slot, Text: "entries"}}
 
 // UpdateKind is a kind of change to the tags of a resource that exists.
 type UpdateKind uint8

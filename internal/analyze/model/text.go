@@ -16,6 +16,8 @@ const (
 	Quoted
 	// Location is a path in the tree, with a line when Line is not zero. It is somebody else's text too.
 	Location
+	// Slot stands for words that are known only once faults are grouped. No finding has one.
+	Slot
 )
 
 // Span is a run of a Text.

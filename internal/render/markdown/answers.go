@@ -52,10 +52,10 @@ func ListingAll(commit string) Answer {
 const undoing = "edit or delete this comment to undo it"
 
 // Acceptance records that an approver accepts the ignore comments of a commit, which are at some places.
-func Acceptance(login, commit string, places []model.Text) Answer {
+func Acceptance(login, commit string, places []model.Text, links Links) Answer {
 	return Answer{record: "acceptance " + commit + " by " + hexOf(login), text: paragraphs(
 		code(login)+" accepted the ignore comments as they stand in "+shortCommit(commit)+".",
-		section("Accepted", places, ignoresBytes),
+		links.section("Accepted", places, ignoresBytes),
 		small([]string{undoing}),
 	)}
 }

@@ -23,7 +23,7 @@ func changeTable(changes []TagChange) string {
 	rows, room := []string{"| Tag | Change | On |", "| --- | --- | --- |"}, changesBytes
 	var rest model.Text
 	for i, change := range changes {
-		row := tableRow([]model.Text{change.Name, change.Effect, change.Reach})
+		row := Links{}.tableRow([]model.Text{change.Name, change.Effect, change.Reach})
 		if room -= len(row); room < 0 || i == maxChangeRows {
 			rest = model.Say("And %s, which %s lists.", model.Count(len(changes)-i, "more change"), model.Quote("bot check --base"))
 			break

@@ -17,7 +17,7 @@ const (
 )
 
 // Answer records the dismissal of the finding's faults. Those that one comment cannot name go in annexes.
-func (d Dismissal) Answer(finding model.Finding) Answer {
+func (d Dismissal) Answer(finding model.Finding, links Links) Answer {
 	left := slices.Clone(finding.Faults)
 	slices.SortStableFunc(left, func(a, b model.FoundFault) int { return a.Compare(b.FaultID) })
 	left = slices.CompactFunc(left, func(a, b model.FoundFault) bool { return a.FaultID == b.FaultID && a.Unaccepted == b.Unaccepted })
@@ -38,7 +38,7 @@ func (d Dismissal) Answer(finding model.Finding) Answer {
 	}
 	return Answer{record: d.record(), faults: records[0], annexes: records[1:], text: paragraphs(
 		d.sentence(),
-		"> "+headline(finding),
+		"> "+headline(finding, links),
 		rest,
 		small([]string{finding.Rule, code(ShortID(finding)), undoing}),
 	)}

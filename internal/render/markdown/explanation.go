@@ -14,12 +14,15 @@ const (
 )
 
 // Explanation has a table for each resource: its tags, where they came from, and which launched things get them.
-func Explanation(resources []analyze.ExplainedResource, commit string) Answer {
+func Explanation(resources []analyze.ExplainedResource, commit string, links Links) Answer {
 	var blocks []string
 	var rest model.Text
 	room := explanationBytes
 	for i, resource := range resources {
-		block := tagTable(resource)
+		block := tagTable(resource, links)
+		if len(block) > room {
+			block = tagTable(resource, Links{})
+		}
 		if room -= len(block); room < 0 || i == maxExplained {
 			rest = model.Say("Not shown: %s. Give a longer address, or use %s.", model.Count(len(resources)-i, "resource"), model.Quote("bot explain"))
 			break
@@ -29,8 +32,8 @@ func Explanation(resources []analyze.ExplainedResource, commit string) Answer {
 	return Answer{text: paragraphs(paragraphs(blocks...), inline(rest), small([]string{"Commit " + shortCommit(commit)}))}
 }
 
-func tagTable(resource analyze.ExplainedResource) string {
-	title := model.Say("%s at %s", model.Quote(resource.Address), model.Position(resource.At))
+func tagTable(resource analyze.ExplainedResource, links Links) string {
+	title := model.Say("%s at %s", model.Quote(resource.Name), model.Position(resource.At))
 	if resource.Root != "." && resource.Root != "" {
 		title = model.Say("%s, in %s", title, model.Quote(resource.Root))
 	}
@@ -60,18 +63,18 @@ func tagTable(resource analyze.ExplainedResource) string {
 	}
 	open = model.Sentences(open, model.Sentences(reasons...))
 	if len(tags) == 0 {
-		return paragraphs("#### "+inline(title), inline(model.Sentences(model.Say("No tags were found."), open)))
+		return paragraphs("#### "+links.inline(title), links.inline(model.Sentences(model.Say("No tags were found."), open)))
 	}
 	slices.SortStableFunc(tags, func(a, b analyze.ExplainedTag) int { return strings.Compare(a.Key, b.Key) })
-	rows := []string{tableRow(header), strings.Repeat("| --- ", len(header)) + "|"}
+	rows := []string{links.tableRow(header), strings.Repeat("| --- ", len(header)) + "|"}
 	for _, tag := range tags {
 		cells := []model.Text{model.Quote(tag.Key), tagValue(tag), tagOrigin(tag, resource.Address)}
 		for _, holder := range holders {
 			cells = append(cells, model.Say(holding(holder.ExplainedTags, tag)))
 		}
-		rows = append(rows, tableRow(cells))
+		rows = append(rows, links.tableRow(cells))
 	}
-	return paragraphs("#### "+inline(title), strings.Join(rows, "\n"), inline(open))
+	return paragraphs("#### "+links.inline(title), strings.Join(rows, "\n"), links.inline(open))
 }
 
 func sameTag(tag analyze.ExplainedTag) func(analyze.ExplainedTag) bool {

@@ -24,14 +24,14 @@ type Fate struct {
 func (f Fate) IsOpen() bool { return f.Counts[model.Remains]+f.Counts[model.Unchecked] > 0 }
 
 // FateComment replaces a thread's first comment. It keeps the headline, and drops the fix so that nobody applies it.
-func FateComment(mark ThreadMarker, body string, fate Fate, commit string) string {
+func FateComment(mark ThreadMarker, body string, fate Fate, commit string, links Links) string {
 	var sentences []string
 	outcomes := slices.Sorted(maps.Keys(fate.Counts))
 	for _, outcome := range slices.Backward(outcomes) {
-		sentences = append(sentences, fate.portion(outcome))
+		sentences = append(sentences, fate.portion(outcome, links))
 	}
 	if len(outcomes) == 1 {
-		sentences[0] = fate.sentence(outcomes[0], commit)
+		sentences[0] = fate.sentence(outcomes[0], commit, links)
 	}
 	why := strings.Join(sentences, " ")
 	if was := headlinePattern.FindStringSubmatch(body); was != nil {
@@ -54,21 +54,21 @@ var headlinePattern = regexp.MustCompile(`(?m)^(?:> )?(\*\*.*)$`)
 
 // sentence is for an outcome that all of the faults share. One that leaves the thread open names no commit, so that it
 // is not written again at each push.
-func (f Fate) sentence(outcome model.Outcome, commit string) string {
+func (f Fate) sentence(outcome model.Outcome, commit string, links Links) string {
 	return [...]string{
 		model.Gone:       "The resource was removed as of " + shortCommit(commit) + ".",
 		model.Fixed:      "Fixed as of " + shortCommit(commit) + ".",
 		model.Consequent: "This is no longer reported by itself: it follows from another fault, or from mending one.",
 		model.Inherited:  "The base branch now has this fault too, so this pull request does not bring it.",
 		model.Exempt:     "This is now waived by the policy.",
-		model.Ignored:    "This is now waived by a comment at " + inline(f.Why[outcome]) + ". The fault is still there.",
-		model.Unchecked:  "This can no longer be checked, because " + inline(f.Why[outcome]) + ". It stays open.",
+		model.Ignored:    "This is now waived by a comment at " + links.inline(f.Why[outcome]) + ". The fault is still there.",
+		model.Unchecked:  "This can no longer be checked, because " + links.inline(f.Why[outcome]) + ". It stays open.",
 		model.Remains:    "This is still there, and is now reported with other faults " + f.where() + ".",
 	}[outcome]
 }
 
 // portion is for an outcome that only some have.
-func (f Fate) portion(outcome model.Outcome) string {
+func (f Fate) portion(outcome model.Outcome, links Links) string {
 	count := inline(model.Count(f.Counts[outcome], "fault"))
 	return [...]string{
 		model.Gone:       "Removed with the resource: " + count + ".",
@@ -76,8 +76,8 @@ func (f Fate) portion(outcome model.Outcome) string {
 		model.Consequent: "Following from another fault, or from mending one: " + count + ".",
 		model.Inherited:  "On the base branch too: " + count + ".",
 		model.Exempt:     "Waived by the policy: " + count + ".",
-		model.Ignored:    "Waived by a comment, as at " + inline(f.Why[outcome]) + ": " + count + ".",
-		model.Unchecked:  inline(Unchecked(f.Counts[outcome], f.Why[outcome])),
+		model.Ignored:    "Waived by a comment, as at " + links.inline(f.Why[outcome]) + ": " + count + ".",
+		model.Unchecked:  links.inline(Unchecked(f.Counts[outcome], f.Why[outcome])),
 		model.Remains:    "Still there, and now reported " + f.where() + ": " + count + ".",
 	}[outcome]
 }

@@ -23,13 +23,13 @@ const (
 // line ends; when it is nil, a fix is shown as a diff.
 func Comment(finding model.Finding, suggestion *string, offers Offers) string {
 	mark := ThreadMarker{Subject: SubjectOf(finding), NeedsPlan: finding.NeedsPlan}
-	return threadComment(mark, faultsOf(finding), paragraphs(headline(finding), explanation(finding, suggestion, offers.Links), offers.inThread(finding)))
+	return threadComment(mark, faultsOf(finding), paragraphs(headline(finding, offers.Links), explanation(finding, suggestion, offers.Links), offers.inThread(finding)))
 }
 
 // DismissedComment replaces a thread's first comment while its finding is dismissed.
-func DismissedComment(finding model.Finding, dismissal Dismissal) string {
+func DismissedComment(finding model.Finding, dismissal Dismissal, links Links) string {
 	mark := ThreadMarker{Subject: SubjectOf(finding), NeedsPlan: finding.NeedsPlan, Dismissed: true}
-	return threadComment(mark, faultsOf(finding), paragraphs(dismissal.sentence(), "> "+headline(finding)))
+	return threadComment(mark, faultsOf(finding), paragraphs(dismissal.sentence(), "> "+headline(finding, links)))
 }
 
 // ReviewBody introduces a review's comments. It differs whenever they do, so a review that was sent can be recognized.
@@ -40,36 +40,37 @@ func ReviewBody(comments []string) string {
 }
 
 // headline is bold up to the colon that starts its list of resources.
-func headline(finding model.Finding) string {
+func headline(finding model.Finding, links Links) string {
 	if colon := slices.Index(finding.Headline, model.Span{Kind: model.Prose, Text: ": "}); colon > 0 {
-		return bold(finding.Headline[:colon]) + inline(finding.Headline[colon:]) + "."
+		return links.bold(finding.Headline[:colon]) + links.inline(finding.Headline[colon:]) + "."
 	}
-	return "**" + inline(finding.Headline) + ".**"
+	return "**" + links.inline(finding.Headline) + ".**"
 }
 
+// explanation puts the advice after the fix, to which it is then the alternative.
 func explanation(finding model.Finding, suggestion *string, links Links) string {
-	return paragraphs(links.inline(finding.Detail), links.inline(finding.Advice), fix(finding, suggestion, links), reach(finding), trail(finding, links))
+	return paragraphs(links.inline(finding.Detail), fix(finding, suggestion, links), links.inline(finding.Advice), reach(finding, links), trail(finding, links))
 }
 
 // reach lists the resources of a finding whose headline cannot name them all.
-func reach(finding model.Finding) string {
-	var lines []string
+func reach(finding model.Finding, links Links) string {
+	var lines []model.Text
 	if len(finding.Roots) > 1 {
 		seen := map[[2]string]bool{}
 		for _, fault := range finding.Faults {
 			if one := [2]string{fault.Root, fault.Resource}; !seen[one] {
-				seen[one], lines = true, append(lines, inline(finding.Names.Of(fault.Resource))+" in "+code(fault.Root))
+				seen[one], lines = true, append(lines, model.Say("%s in %s", finding.Names.Of(fault.Resource), model.Quote(fault.Root)))
 			}
 		}
 	} else {
 		for _, address := range finding.Resources {
-			lines = append(lines, inline(finding.Names.Of(address)))
+			lines = append(lines, finding.Names.Of(address))
 		}
 	}
 	if len(lines) <= maxInHeadline {
 		return ""
 	}
-	return details(inline(model.Count(len(lines), "resource")), bullets(lines, maxReachBytes))
+	return details(inline(model.Count(len(lines), "resource")), linkedBullets(lines, Links.inline, links, maxReachBytes))
 }
 
 func fix(finding model.Finding, suggestion *string, links Links) string {
@@ -77,7 +78,7 @@ func fix(finding model.Finding, suggestion *string, links Links) string {
 		return ""
 	}
 	words := links.inline(model.Sentences(model.Say("%s.", finding.Fix.Title), finding.Fix.Caveats))
-	consequence := bold(finding.Fix.Consequence)
+	consequence := links.bold(finding.Fix.Consequence)
 	elsewhere := " " + fixCommand(finding) + " makes this change."
 	if finding.Sensitive {
 		return paragraphs(words+" The lines may hold a secret, so they are not shown."+elsewhere, consequence)

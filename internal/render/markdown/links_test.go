@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/render/markdown"
 )
@@ -61,5 +62,45 @@ func TestManyResourcesAreCountedInBoldAndListedInAFold(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("want %q in:\n%s", want, got)
 		}
+	}
+}
+
+func TestEveryListAndClosedThreadLinksItsPlaces(t *testing.T) {
+	at := model.Range{File: "odd.tf", Line: 7}
+	place, with := []model.Text{model.Position(at)}, linking("head")
+	finding := model.Finding{At: at, Headline: model.Say("It fails on %s", place[0]), Fix: &model.Fix{Title: model.Say("Mend it")}}
+	ignored := markdown.Fate{Counts: map[model.Outcome]int{model.Ignored: 1}, Why: map[model.Outcome]model.Text{model.Ignored: place[0]}}
+	for name, body := range map[string]string{
+		"waived thread":    markdown.FateComment(markdown.ThreadMarker{}, "", ignored, "head", with.Links),
+		"dismissed thread": markdown.DismissedComment(finding, markdown.Dismissal{}, with.Links),
+		"fixed":            markdown.Committed("next", []model.Finding{finding}, nil, with.Links).To("c1.0"),
+		"accepted":         markdown.Acceptance("lee", "head", place, with.Links).To("c1.0"),
+		"explained":        markdown.Explanation([]analyze.ExplainedResource{{At: at}}, "head", with.Links).To("c1.0"),
+		"dismissed":        markdown.Summary{Offers: with, Dismissed: []markdown.Dismissed{{Finding: finding}}}.Body(),
+		"older":            markdown.Summary{Offers: with, ExistingFindings: []model.Finding{finding}}.Body(),
+		"not checked":      markdown.Summary{Offers: with, Problems: place, Skipped: place}.Body(),
+		"policy":           markdown.Summary{Offers: with, Policy: markdown.Policy{Ignores: place, VoidIgnores: place, Unaccepted: place, Unverified: place[0]}}.Body(),
+	} {
+		if places := strings.Count(body, "`odd.tf:7`"); places == 0 || strings.Count(body, "/blob/head/odd.tf#L7)") != places {
+			t.Errorf("%s: want each place to be a link in:\n%s", name, body)
+		}
+	}
+}
+
+func TestNoLinkPushesALineOutOfAList(t *testing.T) {
+	var skipped []model.Text
+	for line := range 150 {
+		skipped = append(skipped, model.Position(model.Range{File: "main.tf", Line: line + 1}))
+	}
+	got := markdown.Summary{Offers: linking("head"), Skipped: skipped}.Body()
+	if !strings.Contains(got, "main.tf#L1)") || !strings.Contains(got, "- `main.tf:150`") {
+		t.Errorf("want the first line linked, and the last still there:\n%s", got)
+	}
+}
+
+func TestAnAlternativeFollowsItsFix(t *testing.T) {
+	finding := model.Finding{Advice: model.Say("Upgrading also fixes this."), Fix: &model.Fix{Title: model.Say("Mend it")}}
+	if got, want := markdown.Comment(finding, new("x\n"), offers), "x\n```\n\nUpgrading also fixes this."; !strings.Contains(got, want) {
+		t.Errorf("want %q in:\n%s", want, got)
 	}
 }

@@ -99,7 +99,7 @@ func TestMarkerIsReadOnlyAtTheStart(t *testing.T) {
 	if want := (markdown.ThreadMarker{Subject: markdown.SubjectOf(finding), NeedsPlan: true}); !ok || marker != want {
 		t.Errorf("marker = %+v", marker)
 	}
-	fixed := markdown.FateComment(marker, body, allFixed, "0123456789")
+	fixed := markdown.FateComment(marker, body, allFixed, "0123456789", markdown.Links{})
 	if marker, _ = markdown.ParseThreadMarker(fixed); !marker.Fixed || strings.Contains(fixed, "suggestion") || !strings.Contains(fixed, "every plan") {
 		t.Errorf("fixed comment:\n%s", fixed)
 	}
@@ -134,15 +134,15 @@ func everywhere(foreign string, findings int) []string {
 		Tags:    []analyze.ExplainedTag{{Key: foreign, Value: foreign, Known: true, At: at, Trail: finding.Trail}, {Key: foreign + "2", At: at, Why: &why}},
 		WhyOpen: []analyze.Reason{why},
 	}
-	explained := slices.Repeat([]analyze.ExplainedResource{{Root: foreign, Address: foreign, Environment: foreign, At: at, ExplainedTags: tags}}, findings)
+	explained := slices.Repeat([]analyze.ExplainedResource{{Root: foreign, Address: foreign, Name: foreign, Environment: foreign, At: at, ExplainedTags: tags}}, findings)
 	comment := markdown.Comment(finding, nil, offers)
 	// The carriage return asks for the binary form, which has the most places for foreign text.
 	edit := source.Edit{File: foreign, Line: 1, EndLine: 1, Old: "a\r\n", Text: foreign}
-	patch := markdown.Patch(words, fixed, fixed, []markdown.EditedFile{{File: source.File{Path: foreign, Data: []byte(edit.Old)}, Edits: []source.Edit{edit}}})
+	patch := markdown.Patch(words, fixed, fixed, []markdown.EditedFile{{File: source.File{Path: foreign, Data: []byte(edit.Old)}, Edits: []source.Edit{edit}}}, offers.Links)
 	return []string{
-		comment, markdown.FateComment(markdown.ThreadMarker{}, comment, allFixed, "0123456"), summary.Comment(),
-		markdown.DismissedComment(finding, dismissal), dismissal.Answer(finding).To("c1.0"), markdown.Explanation(explained, "0123456").To("c1.0"),
-		markdown.Committed("0123456", fixed, fixed).To("c1.0"), markdown.NothingFixed(fixed).To("c1.0"), patch.To("c1.0"),
+		comment, markdown.FateComment(markdown.ThreadMarker{}, comment, allFixed, "0123456", offers.Links), summary.Comment(),
+		markdown.DismissedComment(finding, dismissal, offers.Links), dismissal.Answer(finding, offers.Links).To("c1.0"), markdown.Explanation(explained, "0123456", offers.Links).To("c1.0"),
+		markdown.Committed("0123456", fixed, fixed, offers.Links).To("c1.0"), markdown.NothingFixed(fixed, offers.Links).To("c1.0"), patch.To("c1.0"),
 	}
 }
 
@@ -222,7 +222,7 @@ func TestExplanationSaysWhyATagIsUnknown(t *testing.T) {
 	got := markdown.Explanation([]analyze.ExplainedResource{{
 		Address: "aws_vpc.a", At: at,
 		ExplainedTags: analyze.ExplainedTags{Tags: []analyze.ExplainedTag{{Key: "A", At: at, Why: &unset}}, WhyOpen: []analyze.Reason{unread}},
-	}}, "0123456").To("c1.0")
+	}}, "0123456", offers.Links).To("c1.0")
 	for _, want := range []string{"| unknown. At `main.tf:3`: `var.env` has no value. |", "than the source shows. At `main.tf:3`: `module.far` was not read."} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)

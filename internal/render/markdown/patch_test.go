@@ -47,7 +47,7 @@ func TestGitTurnsAPatchIntoExactlyTheEditedFiles(t *testing.T) {
 				files = append(files, markdown.EditedFile{File: file, Edits: source.LineEdits(source.File{Path: file.Path, Data: []byte(after)}, file.Data)})
 			}
 		}
-		answer := markdown.Patch(model.Say("it is a fork"), nil, nil, files).To("c1.0")
+		answer := markdown.Patch(model.Say("it is a fork"), nil, nil, files, markdown.Links{}).To("c1.0")
 		_, patch, _ := strings.Cut(strings.ReplaceAll(answer, "\r", "\n"), "```diff\n")
 		git := exec.CommandContext(t.Context(), "git", "apply", "--unidiff-zero")
 		git.Dir, git.Stdin, git.Env = dir, strings.NewReader(strings.TrimRight(patch, "`\n")), []string{}

@@ -34,12 +34,12 @@ func (p Policy) awaitingApproval(offers Offers) string {
 		commands = model.Say(", comment %s, or dismiss the finding", model.Quote("/tagtrace accept"))
 	}
 	return paragraphs(
-		section("Ignore comments that need an approver", p.Unaccepted, ignoresBytes),
+		offers.Links.section("Ignore comments that need an approver", p.Unaccepted, ignoresBytes),
 		inline(model.Say("For these to count, %s must approve this pull request%s.", model.QuoteAll(p.Approvers, "or"), commands)),
 	)
 }
 
-func (p Policy) body() string {
+func (p Policy) body(links Links) string {
 	var edit model.Text
 	switch {
 	case p.Mistake != "":
@@ -52,8 +52,8 @@ func (p Policy) body() string {
 	}
 	return paragraphs(
 		inline(edit),
-		section("Ignore comments added", p.Ignores, ignoresBytes),
-		section("Ignore comments with no effect", p.VoidIgnores, ignoresBytes),
-		inline(p.Unverified),
+		links.section("Ignore comments added", p.Ignores, ignoresBytes),
+		links.section("Ignore comments with no effect", p.VoidIgnores, ignoresBytes),
+		links.inline(p.Unverified),
 	)
 }

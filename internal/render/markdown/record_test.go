@@ -48,7 +48,7 @@ func TestFaultsThatDoNotFitAreWidenedForAThreadAndSpreadForADismissal(t *testing
 	if record, _ := markdown.RecordIn(body); len(body) > markdown.MaxBytes || len(record.Faults) != 2 || record.Faults[0].Resource != "" {
 		t.Errorf("the thread has %d faults in %d bytes", len(record.Faults), len(body))
 	}
-	answer, recorded := markdown.Dismissal{Subject: markdown.SubjectOf(finding), By: "wren", Reason: "fine"}.Answer(finding), 0
+	answer, recorded := markdown.Dismissal{Subject: markdown.SubjectOf(finding), By: "wren", Reason: "fine"}.Answer(finding, markdown.Links{}), 0
 	for _, body := range append(answer.Annexes("c1.0"), answer.To("c1.0")) {
 		record, _ := markdown.RecordIn(body)
 		if recorded += len(record.Faults); len(body) > markdown.MaxBytes {

@@ -92,7 +92,7 @@ func (s Summary) Comment() string {
 // Body is the summary without its title.
 func (s Summary) Body() string {
 	var listed, full []string
-	room := fullBytes
+	links, room := s.Offers.Links, fullBytes
 	for _, finding := range s.Findings {
 		if !finding.HasThread {
 			section := finding.inFull(s.Offers)
@@ -102,20 +102,20 @@ func (s Summary) Body() string {
 				continue
 			}
 		}
-		listed = append(listed, finding.line(s.Offers.Links)+s.Offers.unsafeFix(finding.Finding))
+		listed = append(listed, finding.line(links)+s.Offers.unsafeFix(finding.Finding))
 	}
 	body := paragraphs(
 		bullets(listed, listBytes),
 		paragraphs(full...),
-		dismissedSection(s.Dismissed),
+		dismissedSection(s.Dismissed, links),
 		s.Policy.awaitingApproval(s.Offers),
-		s.Policy.body(),
+		s.Policy.body(links),
 		changeTable(s.Changes),
-		section("Needs attention", s.Problems, problemsBytes),
-		section("Not checked", s.Skipped, skippedBytes),
+		links.section("Needs attention", s.Problems, problemsBytes),
+		links.section("Not checked", s.Skipped, skippedBytes),
 	)
 	end := paragraphs(s.notes(), s.footer())
-	return paragraphs(body, existingSection(s.ExistingFindings, MaxBytes-len(body)-len(end)-titleBytes), end)
+	return paragraphs(body, existingSection(s.ExistingFindings, links, MaxBytes-len(body)-len(end)-titleBytes), end)
 }
 
 func (f Listed) where(links Links) string {
@@ -127,10 +127,12 @@ func (f Listed) where(links Links) string {
 	return strings.ToUpper(severity[:1]) + severity[1:] + " at " + place
 }
 
-func (f Listed) line(links Links) string { return f.where(links) + ": " + inline(f.Headline) + "." }
+func (f Listed) line(links Links) string {
+	return f.where(links) + ": " + links.inline(f.Headline) + "."
+}
 
 func (f Listed) inFull(offers Offers) string {
-	return paragraphs("#### "+f.where(offers.Links), headline(f.Finding), explanation(f.Finding, nil, offers.Links), offers.inSummary(f.Finding))
+	return paragraphs("#### "+f.where(offers.Links), headline(f.Finding, offers.Links), explanation(f.Finding, nil, offers.Links), offers.inSummary(f.Finding))
 }
 
 func (s Summary) notes() string {

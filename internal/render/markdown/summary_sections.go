@@ -17,23 +17,20 @@ type Dismissed struct {
 	Dismissal
 }
 
-func dismissedSection(dismissed []Dismissed) string {
+func dismissedSection(dismissed []Dismissed, links Links) string {
 	lines := make([]model.Text, len(dismissed))
 	for i, entry := range dismissed {
 		lines[i] = model.Say("%s: %s. Dismissed by %s: %s",
 			model.Position(entry.Finding.At), entry.Finding.Headline, model.Quote(entry.By), model.Quote(entry.Reason))
 	}
-	return section("Dismissed", lines, dismissedBytes)
+	return links.section("Dismissed", lines, dismissedBytes)
 }
 
 // existingSection lists the findings that were there before, in the room that the rest of a summary leaves.
-func existingSection(findings []model.Finding, room int) string {
+func existingSection(findings []model.Finding, links Links, room int) string {
 	if len(findings) == 0 {
 		return ""
 	}
-	lines := make([]string, len(findings))
-	for i, finding := range findings {
-		lines[i] = Listed{Finding: finding}.line(Links{}) // Links would leave room for few of them.
-	}
-	return paragraphs("#### Already on the base branch ("+strconv.Itoa(len(findings))+")", bullets(lines, min(room, existingBytes)))
+	line := func(links Links, finding model.Finding) string { return Listed{Finding: finding}.line(links) }
+	return paragraphs("#### Already on the base branch ("+strconv.Itoa(len(findings))+")", linkedBullets(findings, line, links, min(room, existingBytes)))
 }

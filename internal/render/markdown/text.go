@@ -56,11 +56,11 @@ func (l Links) inline(text model.Text) string {
 }
 
 // bold is for whole sentences, and is empty when there are none.
-func bold(text model.Text) string {
+func (l Links) bold(text model.Text) string {
 	if len(text) == 0 {
 		return ""
 	}
-	return "**" + inline(text) + "**"
+	return "**" + l.inline(text) + "**"
 }
 
 // code puts somebody else's text in a code span.
@@ -120,24 +120,38 @@ func paragraphs(blocks ...string) string {
 
 func shortCommit(sha string) string { return code(sha[:min(len(sha), 7)]) }
 
-func tableRow(cells []model.Text) string {
+func (l Links) tableRow(cells []model.Text) string {
 	row := "|"
 	for _, cell := range cells {
 		// GitHub splits a row at every bar, even inside a code span.
-		row += " " + strings.ReplaceAll(inline(cell), "|", "¦") + " |"
+		row += " " + strings.ReplaceAll(l.inline(cell), "|", "¦") + " |"
 	}
 	return row
 }
 
-func section(title string, items []model.Text, room int) string {
+func (l Links) section(title string, items []model.Text, room int) string {
 	if len(items) == 0 {
 		return ""
 	}
-	lines := make([]string, len(items))
+	distinct := slices.CompactFunc(slices.Clone(items), func(a, b model.Text) bool { return inline(a) == inline(b) })
+	return paragraphs("#### "+title, linkedBullets(distinct, Links.inline, l, room))
+}
+
+// linkedBullets gives links to the first lines, as far as there is room to spare, so that no link pushes a line out.
+func linkedBullets[T any](items []T, line func(Links, T) string, links Links, room int) string {
+	lines, spare := make([]string, len(items)), room
 	for i, item := range items {
-		lines[i] = inline(item)
+		lines[i] = line(Links{}, item)
+		spare -= len(lines[i]) + len("- \n")
 	}
-	return paragraphs("#### "+title, bullets(slices.Compact(lines), room))
+	for i, item := range items {
+		linked := line(links, item)
+		if spare -= len(linked) - len(lines[i]); spare < 0 {
+			break
+		}
+		lines[i] = linked
+	}
+	return bullets(lines, room)
 }
 
 // bullets lists the lines that fit, and counts the rest.

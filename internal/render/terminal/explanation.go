@@ -22,7 +22,7 @@ func Explanation(w io.Writer, explanation analyze.Explanation, files Files) erro
 			p.line("== %s", heading)
 		}
 		p.gap()
-		p.line("%s (%s)", resource.Address, p.place(resource.At))
+		p.line("%s (%s)", resource.Name, p.place(resource.At))
 		p.tags("  ", resource.ExplainedTags)
 		for _, launch := range resource.Launches {
 			p.line("  launches %s:", launch.LaunchedKind)

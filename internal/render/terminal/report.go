@@ -45,7 +45,11 @@ func (p *page) finding(finding model.Finding) {
 	if !finding.Sensitive {
 		p.excerpt(finding.At)
 	}
-	if why := model.Sentences(finding.Detail, finding.Advice); len(why) > 0 {
+	why := finding.Detail
+	if finding.Fix == nil {
+		why = model.Sentences(why, finding.Advice)
+	}
+	if len(why) > 0 {
 		p.line("  %s", p.say(why))
 	}
 	p.affects(finding)
@@ -57,6 +61,9 @@ func (p *page) finding(finding model.Finding) {
 	}
 	if finding.Fix != nil {
 		p.proposed(finding)
+		if len(finding.Advice) > 0 {
+			p.line("  %s", p.say(finding.Advice))
+		}
 	}
 }
 

@@ -14,7 +14,8 @@ type Bug struct {
 	Rule     string
 	Severity model.Severity
 	// Outcome is as in model.ReaderFault. In Why and Advice, a name in braces is a property, to be spelled as the program's
-	// language spells it, and one in backticks is quoted as it is.
+	// language spells it, {name=true} is the line that turns one on, and what is in backticks is quoted as it is.
+	// In Advice, <keys> are the finding's keys and <entries> the lines that write them. It follows the upgrade, if there is one.
 	Outcome, Why, Advice string
 	// Source names issues and pull requests of the package's repository under github.com/pulumi, or its code.
 	Source string
@@ -39,20 +40,20 @@ var IgnoredInputs = []IgnoredInput{
 	{"eks:index:ManagedNodeGroup", "launchTemplate", []string{"kubeletExtraArgs", "bootstrapExtraArgs", "enableIMDSv2"}, Bug{
 		Package: "eks", Versions: between(model.Version{2, 5}, model.Version{2, 7, 1}), Fixed: model.Version{2, 7, 1},
 		Rule: model.InputIgnored, Severity: model.Warning, Outcome: "will not reach the instances of %s",
-		Why:    "From 2.5.0 to 2.7.0, `ManagedNodeGroup` drops {launchTemplate}. A live node group loses its template, and new nodes get none of its tags or settings.",
+		Why:    "From 2.5.0 to 2.7.0, `ManagedNodeGroup` drops {launchTemplate}, so a live node group loses its template and new nodes get none of its tags or settings.",
 		Source: "pulumi-eks#1193, #1131 and #1196",
 	}},
 	{"eks:index:NodeGroupV2", "cloudFormationTags", nil, Bug{
 		Package: "eks", Rule: model.InputIgnored, Severity: model.Warning,
 		Why:    "`NodeGroupV2` makes no CloudFormation stack, and never uses {cloudFormationTags}.",
-		Advice: "Put the keys in {autoScalingGroupTags}, and in {launchTemplateTagSpecifications} for the volumes.",
+		Advice: "Move <entries> to the group's {autoScalingGroupTags}, and for the volumes add the same to its {launchTemplateTagSpecifications}.",
 		Source: "pulumi-eks#808; nodejs/eks/nodes/nodegroup.ts",
 	}},
 	// The release that fixed this is not known, so only the reported one is listed.
 	{"aws:cognito/userPool:UserPool", "tags", nil, Bug{
 		Package: "aws", Versions: between(model.Version{5, 35}, model.Version{5, 36}), Rule: model.InputIgnored, Severity: model.Warning,
 		Why:    "This version of the provider creates a user pool without its tags.",
-		Advice: "Move to a current major version of the provider.",
+		Advice: "Upgrade the provider to a current major version.",
 		Source: "pulumi-aws#2533",
 	}},
 }
@@ -61,20 +62,20 @@ var IgnoredInputs = []IgnoredInput{
 var (
 	GroupListsKeyTwice = Bug{
 		Package: "eks", Rule: model.TagOverridden, Severity: model.Warning, Outcome: "will be set twice on %s, and which value survives is arbitrary",
-		Why:    "`NodeGroupV2` lists its own `Name` and cluster tag beside those in {autoScalingGroupTags}, and merges nothing. AWS gets one of the two values, which can differ between stacks. No version fixes this.",
-		Advice: "Use another key, or add a transform that keeps the first entry of each key on the Auto Scaling group.",
+		Why:    "`NodeGroupV2` lists its own `Name` and cluster tag beside those in {autoScalingGroupTags} in every version, and AWS gets only one of the two values.",
+		Advice: "Rename <keys> in {autoScalingGroupTags}, or add a transform that keeps the first entry of each key on the Auto Scaling group.",
 		Source: "pulumi-eks#1873",
 	}
 	ClusterTagsWin = Bug{
 		Package: "eks", Rule: model.TagOverridden, Severity: model.Warning,
-		Why:    "The cluster's general {tags} have the same key, and the component lays them over the specific ones.",
-		Advice: "Take the key out of the cluster's {tags}, or give both the same value.",
+		Why:    "The cluster's general {tags} set another value, and the component merges them in last.",
+		Advice: "Delete <keys> from the cluster's {tags}, or write <entries> there too.",
 		Source: "pulumi-eks nodejs/eks/cluster/cluster.ts, 0.19.0 to 4.3.0",
 	}
 	ClusterTagsMissGroups = Bug{
 		Package: "eks", Rule: model.TagNotPropagated, Severity: model.Warning, Outcome: "will not reach the instances of %s",
 		Why:    "A cluster's {tags} miss managed node groups and `NodeGroupV2`, which from 3.0.0 is also its default group.",
-		Advice: "Repeat the keys in the group's {autoScalingGroupTags}, or for a managed group in the {tagSpecifications} of its launch template.",
+		Advice: "Add <entries> to the group's {autoScalingGroupTags}, or for a managed group to the {tagSpecifications} of its launch template.",
 		Source: "pulumi-eks#852",
 	}
 	ClusterTagsMissRoles = Bug{
@@ -107,7 +108,7 @@ var (
 	SubnetKeysReplaced = Bug{
 		Package: "awsx", Versions: model.Versions{From: model.Version{1, 0, 2}}, Rule: model.TagOverridden, Severity: model.Warning,
 		Why:    "`Vpc` writes its own `Name` and `SubnetType` over those in a subnet spec's {tags}.",
-		Advice: "Use another key. The spec's {name} becomes part of the built-in `Name`.",
+		Advice: "Rename or delete <keys> in the spec's {tags}. To change the built-in `Name`, set the spec's {name}, which becomes part of it.",
 		Source: "pulumi-awsx awsx/ec2/vpc.ts",
 	}
 	VpcTagsMissAddresses = Bug{
@@ -118,7 +119,7 @@ var (
 	VpcTagsMissEndpoints = Bug{
 		Package: "awsx", Versions: between(model.Version{1}, model.Version{2, 22}), Fixed: model.Version{2, 22}, Rule: model.TagNotPropagated, Severity: model.Notice,
 		Why:    "Before 2.22.0, the {tags} of a `Vpc` miss its endpoints.",
-		Advice: "Or repeat the keys in each endpoint spec's {tags}.",
+		Advice: "Or add <entries> to each endpoint spec's {tags}.",
 		Source: "pulumi-awsx#1580",
 	}
 )
@@ -128,7 +129,7 @@ var (
 	AzureDiffSplitsKeys = Bug{
 		Package: "azure-native", Versions: before(model.Version{2, 50, 1}), Fixed: model.Version{2, 50, 1},
 		Rule: model.KeyMangled, Severity: model.Notice, Outcome: "will show as a nested null in the diff of %s",
-		Why:    "Azure gets the right key and value. But before 2.50.1 the provider splits a key at its dots whenever it is added to a live resource, changed or removed, so that preview is wrong.",
+		Why:    "Before 2.50.1 the provider splits a key at its dots when it shows a change to a live resource, though Azure gets the right key and value.",
 		Source: "pulumi-azure-native#3431 and #3439",
 	}
 	GoogleDiffSplitsKeys = Bug{
@@ -140,14 +141,14 @@ var (
 	EmptyDefaultNotAdded = Bug{
 		Package: "aws", Versions: between(model.Version{5}, model.Version{6}), Rule: model.InputIgnored, Severity: model.Warning,
 		Why:    "Version 5 of the provider does not add a default tag whose value is empty.",
-		Advice: "Give the key a value.",
+		Advice: "Write <entries> in {defaultTags}, with a value that is not empty.",
 		Source: "pulumi-aws#2195",
 	}
 	EmptyValueWipesTags = Bug{
 		Package: "aws", Versions: between(model.Version{6, 2}, model.Version{6, 8}), Fixed: model.Version{6, 9},
 		Rule: model.InputIgnored, Severity: model.Warning, Outcome: "can take every tag off %s",
 		Why:    "From 6.2 to 6.7, one empty value can make all of a resource's tags vanish.",
-		Advice: "Or give the key a value.",
+		Advice: "Or write <entries> here, with a value that is not empty.",
 		Source: "pulumi-aws#2895; pulumi-awsx#1156",
 	}
 	EmptyLabelDiffs        = emptyLabelDiffs(model.Version{8, 2})
@@ -156,7 +157,7 @@ var (
 	ManagedByReplaced = Bug{
 		Package: "kubernetes", Rule: model.TagOverridden, Severity: model.Warning,
 		Why:    "With client-side apply, which is the default before 4.0.0, the provider sets this label to `pulumi`.",
-		Advice: "Turn on the provider's {enableServerSideApply} before the resource is made, or use another key.",
+		Advice: "Give the provider {enableServerSideApply=true} before the resource is made, or rename <keys>.",
 		Source: "pulumi-kubernetes provider/pkg/metadata/labels.go",
 	}
 	ClientSideByDefault = before(model.Version{4})
@@ -167,19 +168,19 @@ var UnappliedChanges = map[model.UpdateKind]Bug{
 	model.DefaultsAlone: {
 		Package: "aws", Versions: between(model.Version{5}, model.Version{6}), Rule: model.InputIgnored, Severity: model.Warning,
 		Why:    "In version 5 of the provider, a change to {defaultTags} alone updates no resource that already exists.",
-		Advice: "Move to a current major version of the provider, or set the key in each resource's own {tags}.",
+		Advice: "Add <entries> to each resource's own {tags}, or upgrade the provider to a current major version.",
 		Source: "pulumi-aws#1655",
 	},
 	model.BackToEmptyDefault: {
 		Package: "aws", Versions: between(model.Version{7}, model.Version{8}), Rule: model.InputIgnored, Severity: model.Warning,
 		Why:    "In version 7 of the provider, taking away a resource's tag whose default is empty changes nothing.",
-		Advice: "Give the default a value.",
+		Advice: "Write <entries> in {defaultTags}, with a value that is not empty.",
 		Source: "pulumi-aws#5517",
 	},
 	model.Emptied: {
 		Package: "gcp", Rule: model.InputIgnored, Severity: model.Warning,
 		Why:    "The provider keeps a label's old value when the new one is empty.",
-		Advice: "Take the label out, or give it a value.",
+		Advice: "Delete <keys>, or write <entries> here with a value that is not empty.",
 		Source: "pulumi-gcp#2083",
 	},
 }
@@ -189,7 +190,7 @@ func emptyLabelDiffs(fixed model.Version) Bug {
 	return Bug{
 		Package: "gcp", Versions: between(model.Version{7, 38}, fixed), Fixed: fixed, Rule: model.PerpetualDiff, Severity: model.Warning,
 		Why:    "An empty label value makes this version of the provider show {effectiveLabels} and {pulumiLabels} as changed.",
-		Advice: "Or give the label a value.",
+		Advice: "Or write <entries> here, with a value that is not empty.",
 		Source: "pulumi-gcp#2372 and #2395",
 	}
 }
@@ -199,13 +200,13 @@ var (
 	ConfigPathSplitsKey = Bug{
 		Rule: model.KeyMangled, Severity: model.Warning, Outcome: "will reach %s as a nested map",
 		Why:    "`pulumi config set --path` splits a path at every dot, so the map holds an object where text belongs.",
-		Advice: "Write the key whole. On the command line, put it in brackets and quotes, as in `labels[\"example.com/tier\"]`.",
+		Advice: "In the stack's file, write <keys> as one key with its dots. On the command line, put a key in brackets and quotes, as in `labels[\"example.com/tier\"]`.",
 		Source: "pulumi#13615; sdk/go/common/resource/properties_path.go",
 	}
 	DefaultsLackLevel = Bug{
-		Package: "aws", Rule: model.InputIgnored, Severity: model.Warning,
-		Why:    "The provider reads default tags from `tags` inside {defaultTags}, and refuses its configuration when a key is directly under it.",
-		Advice: "Put the keys one level down, under `tags`.",
+		Package: "aws", Rule: model.InputIgnored, Severity: model.Warning, Outcome: "will make the provider refuse its configuration, for %s",
+		Why:    "The provider reads default tags from `tags` inside {defaultTags}, and takes no other key there.",
+		Advice: "Move <keys> one level down, into a `tags` map inside {defaultTags}.",
 		Source: "pulumi-aws#2663 and #3360, both closed as by design",
 	}
 	IgnoredPathSplitsKey = Bug{

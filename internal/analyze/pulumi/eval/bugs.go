@@ -47,13 +47,22 @@ func (e *Run) reportBug(bug bugs.Bug, cause, on *Node, tags []model.Entry) {
 	}
 }
 
-var quotedName = regexp.MustCompile("\\{(\\w+)\\}|`([^`]+)`")
+var quotedName = regexp.MustCompile("\\{(\\w+)(=true)?\\}|`([^`]+)`|<keys>|<entries>")
 
 // bugText turns a row's wording into text, with its properties spelled as the program would.
 func (e *Run) bugText(wording string) model.Text {
 	var quoted []model.Text
 	for _, name := range quotedName.FindAllStringSubmatch(wording, -1) {
-		quoted = append(quoted, model.Quote(names.Spell(e.runtime, name[1])+name[2]))
+		switch {
+		case name[0] == "<keys>":
+			quoted = append(quoted, model.KeysSlot)
+		case name[0] == "<entries>":
+			quoted = append(quoted, model.EntriesSlot)
+		case name[2] != "":
+			quoted = append(quoted, model.Lines(model.WriteArgument(program.SnakeCase(name[1]), model.WriteBare("true"))))
+		default:
+			quoted = append(quoted, model.Quote(names.Spell(e.runtime, name[1])+name[3]))
+		}
 	}
 	return model.Say(quotedName.ReplaceAllString(wording, "%s"), quoted...)
 }

@@ -67,8 +67,9 @@ func (e *Run) findUnusedInputs(component *Node) {
 		for _, n := range made {
 			e.report(model.ReaderFault{
 				Rule: model.InputIgnored, Severity: model.Warning, Resource: n.Resource, Tags: lost, Input: input.Origin,
-				Why:    model.Say("The component never reads %s, and Pulumi does not pass a component's inputs on to its children.", model.Quote(input.Key)),
-				Advice: model.Say("Have its constructor give %s to each resource that it makes.", model.Quote(input.Key)),
+				Why: model.Say("The component never reads %s, and Pulumi does not pass a component's inputs on to its children.", model.Quote(input.Key)),
+				Advice: model.Say("In the component's constructor, pass %s on to %s (%s), and to each other resource that it makes.",
+					model.Quote(input.Key), model.Quote(made[0].Resource.Address), model.Position(made[0].Resource.Header)),
 			})
 		}
 	}

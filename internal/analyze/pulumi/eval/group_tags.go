@@ -24,7 +24,7 @@ func (e *Run) findDuplicateGroupTags(n *Node) {
 	for _, tag := range duplicates {
 		fault := model.ReaderFault{
 			Rule: model.TagOverridden, Severity: model.Warning, Resource: n.Resource, Tags: []model.Entry{tag}, Outcome: bugs.GroupListsKeyTwice.Outcome,
-			Why: model.Say("The group's list has the key twice, and AWS gets one of the two values."), Advice: model.Say("List the key once."),
+			Why: model.Say("The group's list has the key twice, and AWS gets one of the two values."), Advice: model.Say("Delete one of the two entries for %s from the group's %s.", model.KeysSlot, model.Term("tags")),
 		}
 		if n.MadeByGroupV2() {
 			fault = e.describeBug(bugs.GroupListsKeyTwice, n.Owner, n, fault.Tags)

@@ -119,8 +119,9 @@ func (e *Run) noteHookOverrides(n *Node, hook program.Hook, result model.Value) 
 		if len(lost) > 0 {
 			e.deployment.ReaderFaults = append(e.deployment.ReaderFaults, model.ReaderFault{
 				Rule: model.TagOverridden, Severity: model.Warning, Resource: n.Resource, Tags: lost, Causes: []model.Range{hook.At()},
-				Why:    model.Say("A hook for the whole stack (%s) lays its own value over the resource's.", model.Position(hook.At())),
-				Advice: model.Say("Have the hook put its tags first, so that a resource's own win, or take the key out here."),
+				Why: model.Say("A hook for the whole stack (%s) lays its own value over the resource's.", model.Position(hook.At())),
+				Advice: model.Say("Have the hook put the resource's own tags last, as in %s, or delete %s here.",
+					model.Lines(model.WriteMerge(model.WriteEntry(lost[0].Key, model.Blank), model.WriteBare("own"))), model.KeysSlot),
 			})
 		}
 	}

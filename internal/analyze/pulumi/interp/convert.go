@@ -126,7 +126,7 @@ func (in *interpreter) mapToModel(c *collection, p keyStyle, depth int) model.Va
 			open = append(open, key)
 		default:
 			if e.overrides != nil && p == dataKeys && e.overrides.value.boxed == nil && !e.overrides.value.isNull() {
-				converted.Overrides = &model.Entry{Key: key, Value: e.overrides.value.Value, Origin: e.overrides.origin}
+				converted.Overrides = &model.Entry{Key: key, Value: e.overrides.value.Value, Origin: e.overrides.origin, LostTo: e.overrides.lostTo}
 			}
 			entries = append(entries, converted)
 		}
@@ -184,7 +184,7 @@ func (in *interpreter) fromModelAs(v model.Value, respell func(string) string, p
 			}
 			converted := entry{key: e.Key, value: in.fromModelAs(e.Value, respell, inner, depth+1), origin: e.Origin}
 			if e.Overrides != nil && e.Overrides.Value.IsScalar() {
-				converted.overrides = &entry{key: e.Key, value: plain(e.Overrides.Value), origin: e.Overrides.Origin}
+				converted.overrides = &entry{key: e.Key, value: plain(e.Overrides.Value), origin: e.Overrides.Origin, lostTo: e.Overrides.LostTo}
 			}
 			if respells {
 				converted.key = respell(e.Key)

@@ -67,7 +67,7 @@ func (in *interpreter) put(c *collection, e entry) {
 		c.entries[i].maybe = earlier.maybe
 	default:
 		if earlier := c.entries[i]; !earlier.maybe {
-			earlier.overrides = nil
+			earlier.overrides, earlier.lostTo = nil, e.origin
 			e.overrides = &earlier
 		}
 		c.entries[i] = e

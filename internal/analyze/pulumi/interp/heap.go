@@ -16,6 +16,8 @@ type entry struct {
 	origin    *model.Trail
 	at        *model.Range
 	overrides *entry
+	// lostTo is as in model.Entry.
+	lostTo *model.Trail
 	// maybe is set on an entry that only some paths made.
 	maybe bool
 	// numeric is set when the key is a number.

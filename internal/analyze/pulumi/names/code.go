@@ -59,9 +59,34 @@ func (v Vocabulary) write(code model.Code) string {
 		return v.key(code.Text) + ": " + v.write(code.Items[0])
 	case model.ArgumentCode:
 		return v.argument(code)
+	case model.MergeCode:
+		return v.merge(code.Items)
 	default:
 		return v.bare(code.Text)
 	}
+}
+
+// merge spreads maps into a new one. Go has no expression for that, so there it is statements.
+func (v Vocabulary) merge(parts []model.Code) string {
+	written := make([]string, len(parts))
+	for i, part := range parts {
+		switch isEntry := part.Kind == model.EntryCode; {
+		case v.Runtime == "go" && isEntry:
+			written[i] = "tags[" + v.key(part.Text) + "] = " + v.write(part.Items[0])
+		case v.Runtime == "go":
+			written[i] = "maps.Copy(tags, " + part.Text + ")"
+		case isEntry:
+			written[i] = v.write(part)
+		case v.Runtime == "python":
+			written[i] = "**" + part.Text
+		default:
+			written[i] = "..." + part.Text
+		}
+	}
+	if v.Runtime == "go" {
+		return strings.Join(written, "; ")
+	}
+	return "{ " + strings.Join(written, ", ") + " }"
 }
 
 func (v Vocabulary) argument(code model.Code) string {

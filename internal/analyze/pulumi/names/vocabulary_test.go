@@ -20,6 +20,10 @@ func TestEachLanguageHasItsSpelling(t *testing.T) {
 			[4]string{`cost_center: "${a}"`, `"cost_center": "${a}"`, `"cost_center": pulumi.String("${a}")`, `cost_center: "$${a}"`},
 		},
 		{
+			model.Lines(model.WriteMerge(model.WriteBare("common"), model.WriteEntry("A", model.WriteString("b")))),
+			[4]string{`{ ...common, A: "b" }`, `{ **common, "A": "b" }`, `maps.Copy(tags, common); tags["A"] = pulumi.String("b")`, `{ ...common, A: "b" }`},
+		},
+		{
 			model.Lines(model.WriteArgument("copy_tags", model.WriteBare("true"))),
 			[4]string{"copyTags: true", "copy_tags=True", "CopyTags: pulumi.Bool(true)", "copyTags: true"},
 		},

@@ -58,7 +58,7 @@ func undoes(owner *model.Resource, tag model.Entry) bool {
 }
 
 func describeConflict(group lint.Group, owner *model.Resource) lint.Wording {
-	lines := model.Lines(model.WriteBlanks(group.Keys()...)...)
+	lines := model.Lines(group.EntriesForResources()...)
 	return lint.Wording{
 		Headline: model.Say("%s will be added and removed on alternate runs, by %s", group.QuotedKeys(), group.Resources("resource")),
 		Detail: model.Say("%s (%s) manages all the tags of the same cloud resource, and undoes any tag that is set elsewhere.",
@@ -112,7 +112,7 @@ func describeVolumeConflict(group lint.Group, volume *model.Resource) lint.Wordi
 		Headline: model.Say("%s will change back and forth on the volumes of %s", group.QuotedKeys(), group.Resources("instance")),
 		Detail: model.Say("%s is read from and written to every attached volume, and %s (%s) sets other tags on one of them.",
 			invalid.VolumeTagsArgument, model.Quote(volume.Block), model.Position(volume.Header)),
-		Advice: model.Say("Move the map from %s to the %s of %s.", invalid.VolumeTagsArgument, model.Term("tags"), model.Term("root_block_device")),
+		Advice: model.Say("Move the map from %s to the %s of the instance's %s.", invalid.VolumeTagsArgument, model.Term("tags"), model.Term("root_block_device")),
 	}
 }
 

@@ -15,7 +15,7 @@ var ServiceEdits = &lint.Check{Name: "service-edits", Rules: []*lint.Rule{perpet
 
 func findServiceEdits(pass *lint.Pass) {
 	for _, group := range pass.Tags.OfType(cloud.NodeGroup) {
-		pass.Report(floatingVersion(group)...)
+		pass.Report(floatingVersion(pass.Tags, group)...)
 	}
 	for _, in := range pass.Tags.Maps() {
 		switch {
@@ -29,7 +29,7 @@ func findServiceEdits(pass *lint.Pass) {
 	}
 }
 
-func floatingVersion(group *model.Resource) []lint.Fault {
+func floatingVersion(traced *flow.Result, group *model.Resource) []lint.Fault {
 	version := group.Arg("launch_template.version")
 	attribute, floats := cloud.FloatingVersions[version.Text]
 	if _, ignored := group.Ignored.Covers("launch_template", "version"); !floats || !version.IsScalar() || ignored != model.No {
@@ -39,11 +39,22 @@ func floatingVersion(group *model.Resource) []lint.Fault {
 		return lint.Wording{
 			Headline: model.Say("The launch template version will show as changed in every plan, on %s", faults.Resources("node group")),
 			Detail:   model.Say("EKS reads %s back as a number.", model.Quote(version.Text)),
-			Advice:   model.Say("In %s, set %s to the template's %s attribute.", model.Term("launch_template"), model.Term("version"), model.Term(attribute)),
+			Advice:   versionAdvice(traced, group, attribute),
 		}
 	})
 	fault.Remedy = model.FollowTemplate{Group: group, Attribute: attribute}
 	return []lint.Fault{fault}
+}
+
+// versionAdvice refers to the template where the node group can do so by the template's address.
+func versionAdvice(traced *flow.Result, group *model.Resource, attribute string) model.Text {
+	for _, launch := range traced.Launches {
+		template := launch.Template
+		if launch.Launcher == group && template != nil && traced.Vocabulary == nil && template.Call == group.Call && strings.HasSuffix(template.Address, template.Block) {
+			return model.Say("In %s, write %s.", model.Term("launch_template"), lint.Setting("version", model.WriteBare(template.Block+"."+attribute)))
+		}
+	}
+	return model.Say("In %s, write %s with the template's %s attribute as the value.", model.Term("launch_template"), lint.Setting("version", model.Blank), model.Term(attribute))
 }
 
 func missingSpotLabel(in flow.TagMap) []lint.Fault {

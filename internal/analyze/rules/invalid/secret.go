@@ -49,7 +49,7 @@ func describeSecret(group lint.Group) lint.Wording {
 		Headline: model.Say("%s will put a secret in plain text on %s", group.QuotedKeys(), group.Resources("resource")),
 		Detail: model.Sentences(group.Reasons(),
 			model.Say("The plan hides the value, but anyone who can list resources or read a bill can read tags and labels.")),
-		Advice: model.Say("Set the tag to the name or ID of the secret instead, and rotate the secret if this was ever applied. If the value is not secret, wrap it in %s, or stop marking it as sensitive.",
-			model.Term("nonsensitive()")),
+		Advice: model.Say("Write %s with the name or ID of the secret instead, and rotate the secret if this was ever applied. If the value is not secret, wrap it in %s, or stop marking it as sensitive.",
+			model.Lines(model.WriteBlanks(group.Keys()...)...), model.Term("nonsensitive()")),
 	}
 }

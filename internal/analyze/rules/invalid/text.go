@@ -174,7 +174,7 @@ func describeRefusal(group lint.Group, refused *refusal) lint.Wording {
 	switch {
 	case refused.limit.Advisory:
 		words.Headline = model.Say("%s may be overwritten or refused on %s", named, subjects)
-		words.Advice = model.Say("Rename %s with a prefix of your own.", named)
+		words.Advice = model.Say("Rename %s with a prefix of your own, as in %s.", named, withOwnPrefix(group[0].Tag))
 	case refused.limit.Scope == cloud.OnInstanceMetadata:
 		words.Headline = model.Say("%s will be refused on the instances of %s", named, subjects)
 		words.Advice = model.Say("Rename %s, or set %s in %s.",
@@ -183,7 +183,7 @@ func describeRefusal(group lint.Group, refused *refusal) lint.Wording {
 		words.Headline = model.Say("%s will stop nodes from joining the cluster, for %s", named, subjects)
 		fallthrough
 	case refused.limit.Scope == cloud.OnNodePool && !refused.ofValue && refused.Length == 0:
-		words.Advice = model.Say("Use a prefix of your own, as in %s, or label the nodes through the Kubernetes API once they have joined.", model.Quote("example.com/role"))
+		words.Advice = model.Say("Use a prefix of your own, as in %s, or label the nodes through the Kubernetes API once they have joined.", withOwnPrefix(group[0].Tag))
 	}
 	return words
 }
@@ -209,12 +209,24 @@ func refusalAdvice(group lint.Group, refused *refusal) model.Text {
 	case len(keys) == 0:
 		return model.Say("Give the entry a key, or delete it.")
 	case len(group.Keys()) > 1:
-		return model.Say("Change the keys or values of %s to follow these rules.", keys)
+		return model.Say("Write %s again, with keys and values that follow these rules.", model.Lines(model.WriteBlanks(group.Keys()...)...))
 	case refused.ofValue:
 		return model.Say("Write %s with a value that follows this rule.", model.Lines(model.WriteBlanks(group.Keys()...)...))
+	case model.WriteTag(group[0].Tag).Items[0].Kind == model.BlankCode:
+		return model.Say("Rename %s here to follow this rule, and keep its value.", keys)
 	default:
-		return model.Say("Rename %s to follow this rule.", keys)
+		return model.Say("Rename %s to follow this rule: write %s in its place, with the new key in the blank.", keys, renamed(group[0].Tag, "..."))
 	}
+}
+
+// renamed is the line that gives a tag's value to another key.
+func renamed(tag model.Entry, key string) model.Text {
+	tag.Key = key
+	return model.Lines(model.WriteTag(tag))
+}
+
+func withOwnPrefix(label model.Entry) model.Text {
+	return renamed(label, "example.com/"+label.Key[strings.LastIndex(label.Key, "/")+1:])
 }
 
 // RefusedTags holds the written tags that something refuses.

@@ -28,7 +28,8 @@ func strandedSelector(set *change.Set, pair change.Pair, attribute change.TagAtt
 			return lint.Wording{
 				Headline: model.Say("%s will be taken off %s, though something selects by it", was, group.Resources("resource")),
 				Detail:   model.Say("This change renames it to %s, and %s still looks for %s.", is, model.Position(selector), was),
-				Advice:   model.Say("Write %s there too, or keep both keys until that has changed.", is),
+				Advice: model.Say("Write %s at %s too, or keep %s here until that has changed.",
+					is, model.Position(selector), model.Lines(model.WriteEntry(renamed.Key, model.WriteTag(tag).Items[0]))),
 			}
 		},
 	}}

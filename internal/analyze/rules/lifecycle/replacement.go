@@ -81,12 +81,12 @@ func replacementFault(set *change.Set, pair change.Pair, replacement change.Repl
 
 func describeRollOrReplacement(group lint.Group, pair change.Pair, replacement change.Replacement, key string) lint.Wording {
 	resource, argument := pair.Head.Resource, model.Term(strings.Join(replacement.Path, "."))
-	changed := group.QuotedKeys()
+	changed, keys := group.QuotedKeys(), group.QuotedKeys()
 	if len(group.Keys()) == 0 {
-		changed = argument
+		changed, keys = argument, model.Say("the keys")
 	}
 	keepOut := func(of model.Text) model.Text {
-		return model.Say("If that is meant, apply it when the workloads can move. Otherwise keep %s out of %s.", group.Plural("the key", "the keys"), of)
+		return model.Say("If that is meant, apply it when the workloads can move. Otherwise keep %s out of %s.", keys, of)
 	}
 	words := lint.Wording{Headline: model.Say("Changing %s will roll the nodes of %s", changed, group.Resources("group"))}
 	switch {
@@ -116,7 +116,8 @@ func describeReplacement(pair change.Pair, replacement change.Replacement, key s
 	if replacement.LaunchedKind != "" && resource.Type != cloud.NodeGroup {
 		return lint.Wording{
 			Detail: model.Say("An edit to %s makes a new launch template version, and the provider cannot move an %s to it in place.", lint.Specifications, model.Quote(resource.Type)),
-			Advice: model.Say("If that is not meant, undo the edit, or keep the resource on the version that it has."),
+			Advice: model.Say("If that is not meant, undo the edit, or write %s in the resource's %s, with the version that it has now.",
+				lint.Setting("version", model.Blank), model.Term("launch_template")),
 		}
 	}
 	if replacement.LaunchedKind != "" {
@@ -127,8 +128,8 @@ func describeReplacement(pair change.Pair, replacement change.Replacement, key s
 	}
 	words := lint.Wording{
 		Detail: model.Say("The provider cannot change the %s of %s in place, so it destroys the resource and makes another.", argument, model.Quote(resource.Type)),
-		Advice: model.Say("If that is not meant, undo the edit here, or list %s in %s so that only new resources get it.",
-			model.Term(strings.Join(replacement.Path, "[0].")), model.Term("ignore_changes")),
+		Advice: model.Say("If that is not meant, undo the edit here, or give the resource %s so that only new resources get it.",
+			lint.IgnoringAll(replacement.Path...)),
 	}
 	if replacement.Own && flow.TakesDefaults(resource) && flow.OwnTags(resource).Has(key) == model.No {
 		words.Detail = model.Sentences(words.Detail, model.Say("The provider's defaults count as part of them."))
@@ -143,8 +144,7 @@ func describeReplacement(pair change.Pair, replacement change.Replacement, key s
 		case row.FixedBlock && resource.Provider.Versions.Within(model.Versions{Until: row.Until}) != model.Yes:
 			words.Detail = model.Say("The provider cannot add or remove the %s block of %s in place, so it destroys the resource and makes another.",
 				model.Term(row.Path[0]), model.Quote(resource.Type))
-			words.Advice = model.Say("If that is not meant, undo the edit here, or list %s in %s so that only new resources get it.",
-				model.Term(row.Path[0]), model.Term("ignore_changes"))
+			words.Advice = model.Say("If that is not meant, undo the edit here, or give the resource %s so that only new resources get it.", lint.IgnoringAll(row.Path[0]))
 		default:
 			words.Advice = model.Sentences(lint.UpgradeAdvice(resource.Provider.Package, row.Until), model.Say("From that release on it changes in place."))
 		}

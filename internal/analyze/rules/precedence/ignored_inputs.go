@@ -24,7 +24,7 @@ func findIgnoredInputs(pass *lint.Pass) {
 func findEmptyLabels(pass *lint.Pass) {
 	describe := saying(nil, notReaching,
 		model.Say("From "+cloud.DropsEmptyLabels.From.Short()+" the Google provider does not send a label whose value is empty."),
-		model.Say("Give each empty label a value, such as %s.", model.Quote("true")))
+		model.Say("Write %s here, with a value that is not empty, such as %s.", model.EntriesSlot, model.Quote("true")))
 	for _, in := range pass.Tags.Maps() {
 		isGoogleLabels := in.Name == "" && in.Provider.Name == cloud.GoogleProvider && flow.TakesDefaults(in.Resource)
 		if !isGoogleLabels || in.Provider.Versions.Within(cloud.DropsEmptyLabels) != model.Yes {
@@ -46,7 +46,8 @@ func findSpotVolumeTags(pass *lint.Pass) {
 		tags := request.Args.Field("volume_tags")
 		describe := saying(tags.Trail, "will not reach the volumes of %s",
 			model.Say("The provider accepts the argument on a Spot request, and never sends it."),
-			model.Say("Use %s with %s.", model.Term("aws_instance"), model.Term("instance_market_options")))
+			model.Say("Use %s with %s, and put %s in its %s.",
+				model.Term("aws_instance"), model.Term("instance_market_options"), model.EntriesSlot, model.Term("volume_tags")))
 		for _, tag := range tags.Entries() {
 			pass.Report(lint.LostTag(model.InputIgnored, model.Notice, request, tag, tags.Trail, describe))
 		}

@@ -66,14 +66,14 @@ func (c conflict) unintendedFault(traced *flow.Result) (fault lint.Fault, isFaul
 		return fault, false
 	}
 	place := model.Position(c.won[0].At)
-	reorder := model.Say("Move the more specific map to the end of the merge, or delete the value that you do not want.")
+	reorder := model.Say("%s, or delete the value that you do not want.", c.reorderAdvice())
 	isInOneMap := c.won[0].Repeats && len(c.lost) == 1
 	call, isPassed := c.passedBy()
 	switch {
 	case isInOneMap, c.Type == cloud.ScalingGroup && c.inTwoBlocks():
 		fault = c.fault(model.Warning, replaced,
 			model.Say("The key is set again at %s, with another value, and only one value can be kept.", place),
-			model.Say("Delete one of the two entries, or rename one."))
+			model.Say("Delete or rename one of the two entries for %s: the one at %s, or the one at %s.", model.Quote(c.loser.Key), model.Position(c.lost[0].At), place))
 		fault.Remedy = nil
 		return fault, true
 	case isPassed && argumentOf(c.won, call.Owner) == nil:
@@ -103,7 +103,7 @@ func (c conflict) faultOfModulesValue(traced *flow.Result, call model.Step) (fau
 		if c.namesCluster(traced) {
 			severity = model.Notice
 		}
-		advice := model.Say("Pass the key by an input that the module merges last, such as %s.", model.Quote(convention.TemplateTagsInput))
+		advice := model.Say("In the module's call, add %s to an input that the module merges last, such as %s.", model.EntriesSlot, model.Quote(convention.TemplateTagsInput))
 		return c.fault(severity, "will be replaced on what is launched from %s", why, advice), true
 	}
 	// A module may well refine, for one of its resources, a value that was meant for many.
@@ -119,7 +119,7 @@ func (c conflict) faultOfModulesValue(traced *flow.Result, call model.Step) (fau
 	if landsBeside || isInSharedMap {
 		severity = model.Notice
 	}
-	fault = c.fault(severity, replaced, why, model.Say("Move the caller's tags to the end of the module's merge at %s, or set the input that the module's value comes from.", model.Position(c.won[0].At)))
+	fault = c.fault(severity, replaced, why, c.moduleAdvice(isHabit))
 	if isHabit {
 		// The caller's one value would wipe out the module's several.
 		fault.Remedy = nil
@@ -143,7 +143,7 @@ func findErasedValues(pass *lint.Pass) {
 			if _, isPassed := c.passedBy(); isPassed && len(c.won) > 0 {
 				pass.Report(c.fault(model.Warning, notReaching,
 					model.Say("The module merges the key in again afterwards (%s), from an input that is null, and that takes the tag away.", model.Position(c.won[0].At)),
-					model.Say("Set that input, or move the caller's tags to the end of that merge.")))
+					c.moduleAdvice(false)))
 			}
 		}
 	}
@@ -153,7 +153,8 @@ func findErasedValues(pass *lint.Pass) {
 func findDisplacedDefaults(pass *lint.Pass) {
 	describe := saying(nil, notReaching,
 		model.Say("The azapi provider uses a resource's own tags in place of its %s, and does not merge the two.", model.Term("default_tags")),
-		model.Say("Keep the defaults in a local, and merge that into the resource's tags."))
+		model.Say("Add %s to the resource's %s, or keep the defaults in a local and write %s there.",
+			model.EntriesSlot, model.Term("tags"), model.Quote("tags = merge(local.default_tags, { ... })")))
 	for _, tagged := range pass.Tags.Tagged {
 		if tagging, _ := cloud.TaggingOf(tagged.Type); !tagging.DisplacesDefaults {
 			continue

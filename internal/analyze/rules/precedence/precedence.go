@@ -19,6 +19,6 @@ const notReaching = "will not reach %s"
 // saying words the faults of lost tags. Input is the argument that is dropped with them, if a whole one is.
 func saying(input *model.Trail, outcome string, why, advice model.Text) func(lint.Group) lint.Wording {
 	return func(group lint.Group) lint.Wording {
-		return lint.Wording{Headline: group.LostHeadline(input, outcome), Detail: why, Advice: advice}
+		return lint.Wording{Headline: group.LostHeadline(input, outcome), Detail: why, Advice: group.Fill(advice)}
 	}
 }

@@ -97,7 +97,7 @@ func (g gap) advice(group lint.Group, kind string) model.Text {
 }
 
 func (g gap) whatToWrite(group lint.Group, kind string) model.Text {
-	entries := model.WriteBlanks(group.Keys()...)
+	entries := group.EntriesForResources()
 	lines := model.Lines(entries...)
 	if g.remedy.Advice != "" {
 		return fill(g.remedy.Advice, lines)

@@ -93,7 +93,7 @@ func (in inputInspector) undeclaredInputs() {
 		if isOwn && in.module.Config().Variables[input.Key] == nil && convention.HoldsTags(input.Key) {
 			in.report(inputPart{Value: input.Taken(), names: []string{input.Key}, holder: steps[0]}, tagsIn(input.Taken()),
 				model.Say("The module has no variable %s, and Terragrunt silently drops such an input.", model.Quote(input.Key)),
-				model.Say("Rename the input to a variable that the module declares."))
+				declareOrRename(input.Key))
 		}
 	}
 }
@@ -113,7 +113,7 @@ func (in inputInspector) walk(part inputPart, depth int) {
 	if name := part.names[len(part.names)-1]; isObject && convention.HoldsTags(name) {
 		unnamed := slices.DeleteFunc(tagsIn(part.Value), func(tag model.Entry) bool { return part.declared.HasAttribute(tag.Key) })
 		in.report(part, unnamed, model.Say("The type of %s is an object, and Terraform discards the keys that it does not name.", model.Quote(name)),
-			model.Say("Change that type to %s.", model.Quote("map(string)")))
+			model.Say("In the module's variable %s, give %s the type %s.", model.Quote(part.names[0]), model.Quote(name), model.Quote("map(string)")))
 	}
 	for _, entry := range part.Entries() {
 		steps := entry.Origin.Steps()
@@ -164,7 +164,7 @@ func (in inputInspector) checkRead(group, tags inputPart) {
 		in.report(tags, lost, model.Say("The module never reads %s in %s.", model.Quote(key), model.Quote(input)), in.adviceFor(key))
 	case isForAll && in.everyGroupSets(groups, key):
 		in.report(tags, lost, model.Say("Every group has its own %s, which the module takes in place of the one in %s.", model.Quote(key), model.Quote(input)),
-			model.Say("Merge these into each group's %s.", model.Quote(key)))
+			model.Say("Add %s to each group's %s.", model.EntriesSlot, model.Quote(key)))
 	}
 }
 
@@ -187,7 +187,13 @@ func (in inputInspector) adviceFor(key string) model.Text {
 	if other := convention.RenamedGroupKey(key); other != "" && in.module.ReadsField(other) {
 		return model.Say("Rename %s to %s, or to another setting that the module reads.", model.Quote(key), model.Quote(other))
 	}
-	return model.Say("Give the tags to a setting that the module reads, or change the module to read %s.", model.Quote(key))
+	return model.Say("Move %s to a setting that the module reads, or change the module to read %s.", model.EntriesSlot, model.Quote(key))
+}
+
+// declareOrRename is the advice for tags that are given to a variable which does not exist.
+func declareOrRename(name string) model.Text {
+	return model.Say("Rename %s to a variable that the module declares, or add %s to the module and merge that into its resources' tags.",
+		model.Quote(name), model.Quote("variable "+config.Quote(name)+" { type = map(string) }"))
 }
 
 // tagsIn lists the tags of a map, or of a list of objects that each have a key and a value.
@@ -298,7 +304,7 @@ func undeclaredVariables(e *eval.Evaluation, tagged []model.ResourceTags) []mode
 			faults = append(faults, model.ReaderFault{
 				Rule: model.InputIgnored, Severity: model.Warning, Resource: tagged[0].Resource, Tags: lost, Input: given.Trail,
 				Why:    model.Say("No variable of that name is declared, so Terraform ignores the value with only a warning."),
-				Advice: model.Say("Rename the entry to the variable that you mean, or delete the entry."),
+				Advice: declareOrRename(name),
 			})
 		}
 	}
