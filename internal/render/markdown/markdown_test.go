@@ -220,7 +220,7 @@ func TestExplanationSaysWhyATagIsUnknown(t *testing.T) {
 	unset := analyze.Reason{At: at, Message: model.Say("%s has no value.", model.Quote("var.env"))}
 	unread := analyze.Reason{At: at, Message: model.Say("%s was not read.", model.Quote("module.far"))}
 	got := markdown.Explanation([]analyze.ExplainedResource{{
-		Address: "aws_vpc.a", At: at,
+		Address: "aws_vpc.a", Name: "aws_vpc.a", At: at,
 		ExplainedTags: analyze.ExplainedTags{Tags: []analyze.ExplainedTag{{Key: "A", At: at, Why: &unset}}, WhyOpen: []analyze.Reason{unread}},
 	}}, "0123456", offers.Links).To("c1.0")
 	for _, want := range []string{"| unknown. At `main.tf:3`: `var.env` has no value. |", "than the source shows. At `main.tf:3`: `module.far` was not read."} {

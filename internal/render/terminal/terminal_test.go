@@ -53,12 +53,13 @@ func reportAbout(key string) analyze.Report {
 func TestReport(t *testing.T) {
 	const want = `../main.tf:1: warning: "Équipe" repeats [perpetual-diff]
     1 | Équipe =    1
-  See ../main.tf:9. Drop it.
+  See ../main.tf:9.
   Fix: Remove it. This rolls the nodes.
     ../main.tf:1
     - Équipe = 1
       b = 2
     + # was Équipe
+  Drop it.
 
 Not checked:
   ../dns.tf: is odd
@@ -103,7 +104,7 @@ func explanationOf(key string) analyze.Explanation {
 	return analyze.Explanation{
 		Coverage: analyze.Coverage{Roots: []string{"prod"}},
 		Resources: []analyze.ExplainedResource{{
-			Root: "prod", Address: "aws_instance.a", Type: "aws_instance", At: at(5),
+			Root: "prod", Address: "aws_instance.a", Name: "aws_instance.a", Type: "aws_instance", At: at(5),
 			ExplainedTags: analyze.ExplainedTags{Tags: []analyze.ExplainedTag{
 				{Key: key, Value: key, Known: true, At: at(2), Overrides: []model.Range{at(9)}, Trail: []model.Step{
 					{Kind: model.MapEntry, Name: key, At: at(2)}, {Kind: model.Binding, Name: "local.tags", At: at(1)},

@@ -21,7 +21,7 @@ func TestKnownBugs(t *testing.T) {
 	}{
 		"cluster tags beat clusterTags": {
 			pulumitest.TypeScript(`new eks.Cluster("c", { `+noGroup+`, tags: { Tier: "all" }, clusterTags: { Tier: "api", Name: "c" } });`, "eks 3.9.1"),
-			"warning tag-overridden Tier", "lays them over", []string{`"api" => "all"`, `"api" => process.env.TIER`},
+			"warning tag-overridden Tier", "merges them in last", []string{`"api" => "all"`, `"api" => process.env.TIER`},
 		},
 		"cluster tags beat nodeSecurityGroupTags": {
 			pulumitest.TypeScript(`new eks.Cluster("c", { `+noGroup+`, tags: { Tier: "all" }, nodeSecurityGroupTags: { Tier: "node" } });`, "eks 3.9.1"),

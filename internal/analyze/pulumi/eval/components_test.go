@@ -60,7 +60,7 @@ eks.NodeGroupV2(
 				pulumitest.Fixed(t, files)
 			}
 			pulumitest.WantAt(t, files, findings[0].At, "scaling")
-			pulumitest.WantText(t, pulumitest.Wording(findings[0]), "which value survives is arbitrary", "No version fixes this")
+			pulumitest.WantText(t, pulumitest.Wording(findings[0]), "which value survives is arbitrary", "in every version")
 			otherKey := `"Pool":`
 			if language == "typescript" {
 				pulumitest.Want(t, pulumitest.Check(t, pulumitest.Replacing(t, files, "Name:", otherKey)))
