@@ -97,10 +97,3 @@ func TestNoLinkPushesALineOutOfAList(t *testing.T) {
 		t.Errorf("want the first line linked, and the last still there:\n%s", got)
 	}
 }
-
-func TestAnAlternativeFollowsItsFix(t *testing.T) {
-	finding := model.Finding{Advice: model.Say("Upgrading also fixes this."), Fix: &model.Fix{Title: model.Say("Mend it")}}
-	if got, want := markdown.Comment(finding, new("x\n"), offers), "x\n```\n\nUpgrading also fixes this."; !strings.Contains(got, want) {
-		t.Errorf("want %q in:\n%s", want, got)
-	}
-}

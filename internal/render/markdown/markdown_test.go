@@ -54,13 +54,13 @@ func TestCommentLayout(t *testing.T) {
 
 It repeats the defaults ('main.tf:13').
 
-Upgrade the provider.
-
 Drop the repeat. This rolls the nodes.
 
 '''suggestion
   tags = {}
 '''
+
+Upgrade the provider.
 
 <details><summary>How the tags get there</summary>
 
