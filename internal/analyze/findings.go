@@ -47,8 +47,20 @@ func (r *checkRun) findings(groups []lint.Group, unfixed []model.Finding) (findi
 	if cutShort = append(cutShort, unfixed...); len(cutShort) > 0 {
 		skipped = append(skipped, searchLimitSkip(cutShort))
 	}
+	r.lowerRepeats(findings, groups, proofs)
 	linkCauses(findings, groups)
 	return findings, skipped
+}
+
+// lowerRepeats makes a notice of each finding that the edits of others clear, and has those say so.
+func (r *checkRun) lowerRepeats(findings []model.Finding, groups []lint.Group, proofs []prove.Result) {
+	var told []lint.Told
+	for i, group := range groups {
+		if !r.isDismissed(group[0]) {
+			told = append(told, lint.Told{Finding: &findings[i], Group: group, Clears: proofs[i].Clears})
+		}
+	}
+	lint.LowerRepeats(told)
 }
 
 // linkCauses points each finding that is only the effect of another to that one. There is a finding for each group.

@@ -40,8 +40,8 @@ func (j job) loadDecisions(ctx context.Context, found *analysis, conversation gi
 				dismissed[fault.FaultID], needsAnalysis = true, needsAnalysis || !allDismissed
 			}
 		}
-		// Its fix may reach a dismissed fault.
-		needsAnalysis = needsAnalysis || !allDismissed && finding.Fix != nil
+		// Its fix may reach a dismissed fault, and what it repeats may be dismissed.
+		needsAnalysis = needsAnalysis || !allDismissed && finding.Fix != nil || finding.IsRepeat()
 	}
 	if found.request.Dismissed = dismissed; len(dismissed) > 0 && needsAnalysis {
 		return j.makeReport(ctx, found)

@@ -27,8 +27,14 @@ func (a *analysis) summary(commit string, threads threadState) markdown.Summary 
 			summary.Dismissed = append(summary.Dismissed, markdown.Dismissed{Finding: finding, Dismissal: dismissal})
 			continue
 		}
-		listed := markdown.Listed{Finding: finding}
-		if thread := threads.ofFinding[i]; thread != nil {
+		if finding.IsRepeat() {
+			continue
+		}
+		listed, thread := markdown.Listed{Finding: finding}, threads.ofFinding[i]
+		if cause := a.causeOf(finding); thread == nil && cause >= 0 && !a.isDismissed(a.report.Findings[cause]) {
+			thread = threads.ofFinding[cause]
+		}
+		if thread != nil {
 			listed.HasThread, listed.ThreadURL = true, thread.URL
 		}
 		summary.Findings = append(summary.Findings, listed)
@@ -108,14 +114,5 @@ func (a *analysis) addPolicy(summary *markdown.Summary) {
 	}
 	for _, comment := range a.report.VoidComments {
 		summary.Policy.VoidIgnores = append(summary.Policy.VoidIgnores, model.Say("%s %s", model.Position(comment.At), comment.Description()))
-	}
-	for i, listed := range summary.Findings {
-		if listed.ExplainedBy == "" {
-			continue
-		}
-		cause := slices.IndexFunc(summary.Findings, func(other markdown.Listed) bool { return other.Fingerprint() == listed.ExplainedBy })
-		if cause >= 0 && !listed.HasThread {
-			summary.Findings[i].HasThread, summary.Findings[i].ThreadURL = summary.Findings[cause].HasThread, summary.Findings[cause].ThreadURL
-		}
 	}
 }

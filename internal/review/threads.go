@@ -98,7 +98,7 @@ func (a *analysis) findingFor(t *thread) int {
 // newComments places the findings that deserve a thread and have none, and gives their positions among the findings.
 func (a *analysis) newComments(state threadState, room int) (comments []github.InlineComment, placed []int) {
 	for i, finding := range a.report.Findings {
-		deservesThread := finding.Severity > model.Notice && finding.ExplainedBy == "" && !a.isDismissed(finding)
+		deservesThread := finding.Severity > model.Notice && !a.isDismissed(finding) && !a.sharesThread(finding, state)
 		if deservesThread && state.ofFinding[i] == nil && len(comments) < room {
 			if comment, ok := a.placer.newComment(finding); ok {
 				comments, placed = append(comments, comment), append(placed, i)
@@ -106,6 +106,21 @@ func (a *analysis) newComments(state threadState, room int) (comments []github.I
 		}
 	}
 	return comments, placed
+}
+
+// sharesThread reports whether a finding is told in the thread of its cause. A cause that is a repeat starts none, but
+// keeps one that it has.
+func (a *analysis) sharesThread(finding model.Finding, state threadState) bool {
+	cause := a.causeOf(finding)
+	return cause >= 0 && (!a.report.Findings[cause].IsRepeat() || state.ofFinding[cause] != nil)
+}
+
+// causeOf gives the position of the finding that explains another, or -1.
+func (a *analysis) causeOf(finding model.Finding) int {
+	if finding.ExplainedBy == "" {
+		return -1
+	}
+	return indexOf(a.report.Findings, finding.ExplainedBy)
 }
 
 // refresh reopens a thread only if the app closed it. It does so before the edit removes the marker that says so.

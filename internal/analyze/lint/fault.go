@@ -13,6 +13,12 @@ type ID struct {
 	Value string
 }
 
+// Occurrence is a fault in one environment.
+type Occurrence struct {
+	ID
+	Environment string
+}
+
 // Fault is one thing wrong with one key of one resource. Faults with one cause make a finding.
 type Fault struct {
 	// ID is given its Root and Address by the pass.
@@ -80,6 +86,15 @@ type Detail interface{ FaultDetail() }
 
 // CheckName names the check that raised the fault.
 func (f Fault) CheckName() string { return f.check.Name }
+
+// Occurrence tells the fault from the same one in another environment.
+func (f Fault) Occurrence() Occurrence { return Occurrence{f.ID, f.Environment} }
+
+// cause is the fault that this one would be the effect of.
+func (f Fault) cause() Occurrence {
+	f.Rule = f.Traits().EffectOf
+	return f.Occurrence()
+}
 
 // Traits gives the fault's rule.
 func (f Fault) Traits() *Rule { return f.check.rule(f.Rule) }

@@ -17,7 +17,8 @@ func Groups(faults []Fault) []Group {
 	slices.SortStableFunc(faults, worstFirst)
 	together := append(meet(faults), acrossRoots(faults)...)
 	homes, count := homesByAnchor(faults)
-	groups := partition(faults, homes, joinHomes(homes, count, together))
+	count = len(joinHomes(homes, count, together))
+	groups := partition(faults, homes, joinHomes(homes, count, effectsOfOneCause(faults, homes)))
 	for _, group := range groups {
 		// A finding stands at its first fault.
 		if i := slices.IndexFunc(group, func(f Fault) bool { return f.IsShared }); i > 0 && group[i].Severity == group[0].Severity {
@@ -89,6 +90,36 @@ func joinHomes(homes []int, count int, sets [][]int) (sizes []int) {
 		sizes[homes[i]]++
 	}
 	return sizes
+}
+
+// effectsOfOneCause lists the sets of faults whose causes have one home.
+func effectsOfOneCause(faults []Fault, homes []int) (sets [][]int) {
+	causeRules, causes := map[string]bool{}, map[Occurrence]int{}
+	for i := range faults {
+		causeRules[faults[i].Traits().EffectOf] = true
+	}
+	for i := range faults {
+		if causeRules[faults[i].Rule] {
+			causes[faults[i].Occurrence()] = homes[i]
+		}
+	}
+	type id struct {
+		batch batch
+		home  int
+	}
+	positions := map[id]int{}
+	for i := range faults {
+		home, isEffect := causes[faults[i].cause()]
+		if !isEffect {
+			continue
+		}
+		at := id{faults[i].batch(), home}
+		if _, exists := positions[at]; !exists {
+			positions[at], sets = len(sets), append(sets, nil)
+		}
+		sets[positions[at]] = append(sets[positions[at]], i)
+	}
+	return sets
 }
 
 // batch is the faults that may share a finding.

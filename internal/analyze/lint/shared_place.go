@@ -86,7 +86,7 @@ func isInLocalModule(resource *model.Resource) bool {
 }
 
 // acrossRoots lists the sets of faults that one block of the repository has for one key in several roots. Each root may need an edit
-// of its own, but there is one thing to say. An entry's fault or a change's is not the block's.
+// of its own, but there is one thing to say. A change's fault is not the block's, nor is an entry's unless the block is to ignore it.
 func acrossRoots(faults []Fault) (sets [][]int) {
 	type id struct {
 		batch     batch
@@ -96,7 +96,8 @@ func acrossRoots(faults []Fault) (sets [][]int) {
 	positions := map[id]int{}
 	for i := range faults {
 		f := &faults[i]
-		if f.Resource.Header.Line == 0 || source.IsRemote(f.Resource.Header.File) || f.Age != CompareWithBase || f.isInEntry() {
+		_, isForBlock := f.Remedy.(model.IgnoreChanges)
+		if f.Resource.Header.Line == 0 || source.IsRemote(f.Resource.Header.File) || f.Age != CompareWithBase || f.isInEntry() && !isForBlock {
 			continue
 		}
 		at := id{f.batch(), f.Rule, f.Key, f.Resource.Header}

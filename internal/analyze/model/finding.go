@@ -57,8 +57,24 @@ type Finding struct {
 	SecretLines []Range
 	// Locked is set when the policy lets no ignore comment or dismissal waive it.
 	Locked bool
-	// ExplainedBy is the fingerprint of another finding that names the cause of this one, which then needs no thread.
+	// ExplainedBy is the fingerprint of another finding that names the cause of this one. The two share a thread.
 	ExplainedBy string
+	// ClearedBy is set when the edits of other findings clear all of this one, which is then a notice that only programs see.
+	ClearedBy *Reference
+}
+
+// Reference points at a finding.
+type Reference struct {
+	Rule string
+	At   Range
+}
+
+// IsRepeat reports whether other findings already tell people all that there is to do about this one.
+func (f Finding) IsRepeat() bool { return f.ClearedBy != nil }
+
+// WithoutRepeats lists the findings that people are shown.
+func WithoutRepeats(findings []Finding) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), Finding.IsRepeat)
 }
 
 // ResourceNames has what its program calls a resource, where that is not its address.

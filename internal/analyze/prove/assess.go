@@ -23,6 +23,8 @@ type outcome struct {
 	remaining target.FaultSet
 	// changed are the addresses of the resources that it changes.
 	changed []string
+	// clears are the faults of other findings that it does away with.
+	clears []lint.Occurrence
 	sideEffects
 }
 
@@ -58,8 +60,34 @@ func (c *comparison) assess(q *question, own *changes, tree *editedTree) outcome
 		slices.ContainsFunc(own.tagDiffs, func(diff change.TagDiff) bool { return c.harms(q, diff, len(own.introduced) > 0) }):
 		return outcome{answer: harmful}
 	}
-	result.sideEffects = c.sideEffectsOf(q, own)
+	result.sideEffects, result.clears = c.sideEffectsOf(q, own), c.clearedBeside(q, own)
 	return result
+}
+
+// clearedBeside lists the faults of other findings that a trial clears. The round has other edits too, so a fault counts
+// only if this one changed its key, or set out to clear the like.
+func (c *comparison) clearedBeside(q *question, own *changes) (cleared []lint.Occurrence) {
+	type kind struct{ rule, key string }
+	diffs, meant := map[string][]change.TagDiff{}, map[kind]bool{}
+	for _, diff := range own.tagDiffs {
+		diffs[diff.Address] = append(diffs[diff.Address], diff)
+	}
+	for _, step := range q.solved {
+		meant[kind{step.Rule, step.Key}] = true
+	}
+	for _, address := range own.addresses {
+		for _, fault := range c.had[address] {
+			_, isOfFinding := q.goal.wanted[fault.ID]
+			changesKey := func(diff change.TagDiff) bool {
+				before, after := diff.Before.Field(fault.Key), diff.After.Field(fault.Key)
+				return diff.Before.Has(fault.Key) != diff.After.Has(fault.Key) || model.SameText(before, after) == model.No
+			}
+			if !isOfFinding && !c.hasFault(fault.ID) && (meant[kind{fault.Rule, fault.Key}] || slices.ContainsFunc(diffs[address], changesKey)) {
+				cleared = append(cleared, fault.Occurrence())
+			}
+		}
+	}
+	return cleared
 }
 
 // stillHas reports whether a fault that a step set out to clear is there, or a key that must arrive is still on nothing.

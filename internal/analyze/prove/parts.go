@@ -40,16 +40,11 @@ const maxFailures = 8
 type leftOut struct {
 	parts    map[part]bool
 	failures map[string]int
-	unsafe   map[environmentFault]bool
-}
-
-type environmentFault struct {
-	environment string
-	id          lint.ID
+	unsafe   map[lint.Occurrence]bool
 }
 
 func newLeftOut() leftOut {
-	return leftOut{map[part]bool{}, map[string]int{}, map[environmentFault]bool{}}
+	return leftOut{map[part]bool{}, map[string]int{}, map[lint.Occurrence]bool{}}
 }
 
 func (l leftOut) addPart(fault *lint.Fault) {
@@ -62,12 +57,12 @@ func (l leftOut) addCleared(g *goal, tried trial) {
 	for on, got := range tried.outcomes {
 		for _, fault := range g.faults[on] {
 			if !got.remaining[fault.ID] {
-				l.unsafe[environmentFault{fault.Environment, fault.ID}] = true
+				l.unsafe[fault.Occurrence()] = true
 			}
 		}
 	}
 }
 
 func (l leftOut) has(fault *lint.Fault) bool {
-	return l.failures[fault.Root] >= maxFailures || l.parts[partOf(fault)] || l.unsafe[environmentFault{fault.Environment, fault.ID}]
+	return l.failures[fault.Root] >= maxFailures || l.parts[partOf(fault)] || l.unsafe[fault.Occurrence()]
 }

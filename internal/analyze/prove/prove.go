@@ -54,6 +54,8 @@ type Checked struct {
 type Result struct {
 	// Fix is nil when none was proven.
 	Fix *model.Fix
+	// Clears are the faults of other findings that the fix does away with.
+	Clears []lint.Occurrence
 	// CutShort is set when a limit may have cost the finding its fix, and Crashed when a panic did.
 	CutShort, Crashed bool
 }
@@ -63,6 +65,9 @@ func Fixes(in Inputs, groups []lint.Group) []Result {
 	results := make([]Result, len(groups))
 	for i, proved := range newProver(in, baseWork).proveAll(groups) {
 		results[i] = Result{Fix: proved.fix, CutShort: proved.wasCutShort(), Crashed: proved.fix == nil && proved.crashed}
+		for _, on := range proved.trial.checked {
+			results[i].Clears = append(results[i].Clears, proved.trial.outcomes[on].clears...)
+		}
 	}
 	return results
 }

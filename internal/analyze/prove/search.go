@@ -134,7 +134,7 @@ func (s *search) accept(g *goal, proven trial) {
 			g.wanted[id] = false
 		}
 		// The faults are let go, since they hold whole deployments.
-		proven.outcomes[on] = outcome{changed: got.changed}
+		proven.outcomes[on] = outcome{changed: got.changed, clears: got.clears}
 	}
 }
 

@@ -43,6 +43,7 @@ func Audit(w io.Writer, repositories []AuditedRepository) error {
 		if len(repository.Roots)+len(repository.Skipped) == 0 {
 			continue
 		}
+		repository.Findings = model.WithoutRepeats(repository.Findings)
 		faults += len(repository.Findings)
 		if len(repository.Findings) > 0 {
 			faulty++

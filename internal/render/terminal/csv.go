@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"unicode"
 	"unicode/utf8"
 )
@@ -31,7 +33,7 @@ func AuditCSV(w io.Writer, repositories []AuditedRepository) error {
 			}
 			add("compliance", cells)
 		}
-		for _, finding := range each(repository.Findings, c.finding) {
+		for _, finding := range each(model.WithoutRepeats(repository.Findings), c.finding) {
 			add("finding", map[string]string{
 				"key": textCell(strings.Join(finding.Keys, ", ")), "severity": finding.Severity, "rule": finding.Rule, "file": textCell(finding.File),
 				"line": strconv.Itoa(finding.Line), "resources": strconv.Itoa(len(finding.Resources)), "message": textCell(finding.Message),

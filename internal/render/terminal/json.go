@@ -33,7 +33,12 @@ type (
 		Fix       *fixJSON `json:"fix,omitempty"`
 		Locked    bool     `json:"locked,omitempty"`
 
-		Affected []affectedJSON `json:"affected"`
+		ClearedBy *referenceJSON `json:"cleared_by,omitempty"`
+		Affected  []affectedJSON `json:"affected"`
+	}
+	referenceJSON struct {
+		Rule string `json:"rule"`
+		placeJSON
 	}
 	fixJSON struct {
 		Title string `json:"title"`
@@ -153,6 +158,9 @@ func (c converter) finding(f model.Finding) findingJSON {
 		File: c.files.Shown(f.At.File), Line: f.At.Line, EndLine: f.At.EndLine,
 		Keys: append([]string{}, f.Keys...), Resources: append([]string{}, f.Resources...), Affected: c.affected(f),
 		Message: Say(model.Sentences(sentence(f.Headline), f.Detail, f.Advice), c.files),
+	}
+	if f.IsRepeat() {
+		out.ClearedBy = &referenceJSON{f.ClearedBy.Rule, c.place(f.ClearedBy.At)}
 	}
 	if f.Fix != nil {
 		out.Fix = &fixJSON{Title: Say(f.Fix.Title, c.files), Applicability: applicability(f.Fix), Caveats: Say(caveats(f.Fix), c.files), Edits: []editJSON{}}

@@ -25,6 +25,7 @@ func Report(w io.Writer, report analyze.Report, files Files) error {
 
 // Report prints what was fixed, each finding with its source and fix, what was not checked, and a count.
 func (f Fixing) Report(w io.Writer, report analyze.Report, files Files) error {
+	report.Findings = model.WithoutRepeats(report.Findings)
 	p := &page{files: files}
 	p.fixed(report)
 	for _, finding := range report.Findings {

@@ -22,7 +22,7 @@ var (
 // ReportSARIF prints a report for code scanning, which wants paths from the top of the repository.
 func ReportSARIF(w io.Writer, report analyze.Report, _ Files) error {
 	run := sarif.NewRunWithInformationURI("tagtrace", model.ProjectURL)
-	for _, finding := range report.Findings {
+	for _, finding := range model.WithoutRepeats(report.Findings) {
 		run.AddRule(finding.Rule).WithDescription(finding.Rule).WithHelpURI(model.RulePage(finding.Rule))
 		run.Results = append(run.Results, sarifResult(finding))
 	}

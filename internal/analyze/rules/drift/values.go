@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func findVolatileValues(pass *lint.Pass) {
 				unignored[lint.WhereWritten(tag)] = append(unignored[lint.WhereWritten(tag)], changePath(in.Resource, in.Path, tag.Key))
 				fault.Remedy = model.IgnoreChanges{}
 			}
-			faults = append(faults, fault)
+			faults = append(faults, atCall(fault))
 		}
 	}
 	for i, fault := range faults {
@@ -43,6 +44,41 @@ func findVolatileValues(pass *lint.Pass) {
 	}
 	pass.Report(faults...)
 }
+
+// atCall moves a fault to the line that makes its value, whichever keys and modules that then goes to.
+func atCall(fault lint.Fault) lint.Fault {
+	// The result of a call has no trail until it is named, so one without was made in the entry.
+	call := lint.EntryPlace(model.Entry{Origin: cmp.Or(fault.Tag.Value.Trail, fault.Tag.Origin)}, fault.Anchor.Category)
+	if call == nil || call.Anchor.At.File == "" {
+		return fault
+	}
+	call.ForAnyKey = true
+	if fault.Places = []*lint.Place{call}; call.Anchor.At.File == fault.Anchor.At.File {
+		// The fingerprint does not depend on the line.
+		fault.Anchor.At = call.Anchor.At
+	} else {
+		fault.Anchor = call.Anchor
+	}
+	return fault
+}
+
+// otherCalls names the lines that make the values, where the finding cannot stand on them all.
+func otherCalls(group lint.Group) model.Text {
+	var places []model.Text
+	seen := map[model.Range]bool{}
+	for _, fault := range group {
+		if at := fault.Anchor.At; !seen[at] && fault.Anchor.ID() != group[0].Anchor.ID() && len(places) < maxCalls {
+			seen[at], places = true, append(places, model.Position(at))
+		}
+	}
+	if len(places) == 0 {
+		return nil
+	}
+	return model.Say("Such a value is also made at %s.", model.Enumerate(places, "and"))
+}
+
+// maxCalls bounds the places in a finding about many roots.
+const maxCalls = 8
 
 func changePath(resource *model.Resource, argument []string, key string) model.ChangePath {
 	return model.ChangePath{Resource: resource, Path: append(slices.Clone(argument), key)}
@@ -67,6 +103,7 @@ func describeVolatile(group lint.Group, in flow.TagMap, key string) lint.Wording
 			group.The("resource"), lint.Ignoring(in.Path, group.Keys()...), model.Term("time_static")),
 		Alternative: model.Say("With the fix, each resource keeps the value that it was created with. You could also "+fixedTime, model.Term("time_static")),
 	}
+	words.Detail = model.Sentences(words.Detail, otherCalls(group))
 	switch {
 	case in.Type == cloud.ScalingGroup:
 		words.Advice = model.Say("Neither %s nor %s can ignore just one %s block, so "+fixedTime,

@@ -57,6 +57,10 @@ func (c conflict) fault(severity model.Severity, outcome string, why, advice mod
 	fault := lint.LostTag(model.TagOverridden, severity, c.Resource, c.loserTraced(), nil, saying(nil, outcome, why, advice))
 	fault.AddCauses(lint.Places(c.winner.Origin)...)
 	fault.Remedy = model.KeepTag{Resource: c.Resource, Tag: c.loser, Winner: c.winner}
+	// One line may beat many values, and is then their cause.
+	if winner := lint.EntryPlace(model.Entry{Origin: c.winner.Origin}, ""); winner != nil && winner.Anchor.At.File != "" {
+		fault.Places = []*lint.Place{winner}
+	}
 	return fault
 }
 

@@ -1,0 +1,158 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+// Told is a finding that is reported, with its faults, and those of other findings that its fix is proven to clear.
+type Told struct {
+	*model.Finding
+	Group  Group
+	Clears []Occurrence
+}
+
+// LowerRepeats makes a notice of each finding whose faults are all cleared by the edits of others that are no milder.
+// Those then say what else their edit does.
+func LowerRepeats(all []Told) {
+	all = slices.Clone(all)
+	slices.SortStableFunc(all, func(a, b Told) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.weight(), a.weight()),
+			cmp.Compare(len(b.Group)+len(b.Clears), len(a.Group)+len(a.Clears)))
+	})
+	standing := edits{map[Occurrence][]*Told{}, map[Occurrence][]*Told{}, map[setting][]*Told{}}
+	taken := map[*Told][]Group{}
+	for i := range all {
+		told := &all[i]
+		hosts, shares := standing.shareOut(told)
+		if hosts == nil {
+			standing.add(told)
+			continue
+		}
+		told.Severity, told.ClearedBy = model.Notice, &model.Reference{Rule: hosts[0].Rule, At: hosts[0].At}
+		for _, host := range hosts {
+			taken[host] = append(taken[host], shares[host])
+		}
+	}
+	for host, shares := range taken {
+		host.Detail = model.Sentences(host.Detail, host.alsoCleared(shares))
+	}
+}
+
+func (t *Told) isBreach() bool { return t.Group[0].check.PolicyKey != nil }
+
+// weight puts first, of two findings that are as bad, the one that may not give way to the other.
+func (t *Told) weight() (weight int) {
+	if t.isBreach() {
+		weight += 2
+	}
+	if t.Locked {
+		weight++
+	}
+	return weight
+}
+
+// mayStandFor is false where people would lose a breach, a lock or a safe fix with the other finding.
+func (t *Told) mayStandFor(other *Told) bool {
+	losesFix := other.Fix != nil && (t.Fix == nil || t.Fix.IsUnsafe() && !other.Fix.IsUnsafe())
+	return !losesFix && (t.isBreach() || !other.isBreach()) && (t.Locked || !other.Locked)
+}
+
+// edits finds the findings whose edit clears a fault: by a proof, because they are its effect, or because they ask for the
+// same setting.
+type edits struct {
+	proven, effects map[Occurrence][]*Told
+	settings        map[setting][]*Told
+}
+
+// setting is an argument of a resource, with the value that a remedy gives it.
+type setting struct{ root, environment, address, argument, value string }
+
+func settingOf(f *Fault) (setting, bool) {
+	set, isSetting := f.Remedy.(model.SetArgument)
+	if !isSetting {
+		return setting{}, false
+	}
+	return setting{f.Root, f.Environment, set.Resource.Address, fmt.Sprint(set.Path), set.Value.Text}, true
+}
+
+func (e edits) add(told *Told) {
+	for _, cleared := range told.Clears {
+		e.proven[cleared] = append(e.proven[cleared], told)
+	}
+	for i := range told.Group {
+		fault := &told.Group[i]
+		if cause := fault.cause(); cause.Rule != "" {
+			e.effects[cause] = append(e.effects[cause], told)
+		}
+		if set, isSetting := settingOf(fault); isSetting && !slices.Contains(e.settings[set], told) {
+			e.settings[set] = append(e.settings[set], told)
+		}
+	}
+}
+
+// hostOf is a finding whose edit clears one of another's faults, or nil. Only a proven fix stands for a proven fix.
+func (e edits) hostOf(told *Told, fault *Fault) *Told {
+	candidates := e.proven[fault.Occurrence()]
+	if told.Fix == nil {
+		set, _ := settingOf(fault)
+		candidates = slices.Concat(candidates, e.effects[fault.Occurrence()], e.settings[set])
+	}
+	if i := slices.IndexFunc(candidates, func(host *Told) bool { return host.mayStandFor(told) }); i >= 0 {
+		return candidates[i]
+	}
+	return nil
+}
+
+// shareOut gives each of a finding's faults to one that clears it. It gives nothing if any would be left.
+func (e edits) shareOut(told *Told) (hosts []*Told, shares map[*Told]Group) {
+	shares = map[*Told]Group{}
+	for i := range told.Group {
+		host := e.hostOf(told, &told.Group[i])
+		if host == nil {
+			return nil, nil
+		}
+		if shares[host] == nil {
+			hosts = append(hosts, host)
+		}
+		shares[host] = append(shares[host], told.Group[i])
+	}
+	return hosts, shares
+}
+
+// alsoCleared tells what a finding took over from others: its own cause, and what else its edit mends.
+func (t *Told) alsoCleared(shares []Group) model.Text {
+	var cause model.Text
+	var carried []string
+	var others []Group
+	for _, share := range shares {
+		if share[0].Rule != t.Group[0].Traits().EffectOf {
+			others = append(others, share)
+			continue
+		}
+		if carried = append(carried, share.Keys()...); cause == nil {
+			cause = share.words().Detail
+		}
+	}
+	sentences := []model.Text{cause}
+	carried = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(carried))), func(key string) bool { return slices.Contains(t.Keys, key) })
+	if len(carried) > 0 {
+		sentences = append(sentences, model.Say("The same edit also passes on %s.", model.QuoteAll(carried, "and")))
+	}
+	for _, share := range others[:min(len(others), maxNamed)] {
+		sentences = append(sentences, model.Say("The same edit clears another fault%s: %s.", PlaceNote(share[0].Anchor.At), share.words().Headline))
+	}
+	if len(others) > maxNamed {
+		sentences = append(sentences, model.Say("It also clears %s.", model.Count(len(others)-maxNamed, "other finding")))
+	}
+	return model.Sentences(sentences...)
+}
+
+// words is the group's headline and reason, in its reader's vocabulary.
+func (g Group) words() model.Finding {
+	words := g[0].Describe(g)
+	return model.Finding{Headline: words.Headline, Detail: words.Detail}.Reworded(g[0].vocabulary)
+}
