@@ -102,13 +102,13 @@ func TestNewResourceAmongOldBreachesKeepsItsOwnFinding(t *testing.T) {
 	}
 }
 
-func TestBreachSharesTheThreadOfItsCause(t *testing.T) {
+func TestBreachAndItsCauseHaveOneThread(t *testing.T) {
 	const service = "resource \"aws_ecs_service\" \"web\" {\n  tags = { CostCenter = \"4100\" }\n}\n"
 	base := files{"main.tf": provider, policyPath: policy}
 	w := newWorld(t, base)
 	w.wantConclusion(w.open(base.With(files{"web.tf": service})), "failure")
-	w.wantText(w.thread().Body, "tag-not-propagated", "The policy requires `CostCenter` there.")
-	w.wantText(w.summary().Body, "1 error and 1 warning", "`CostCenter` will be missing from the tasks of `aws_ecs_service.web`")
+	w.wantText(w.thread().Body, "required-tag-missing", "ECS gives tasks the tags")
+	w.wantText(w.summary().Body, "tagtrace: 1 error\n", "`CostCenter` will be missing from the tasks of `aws_ecs_service.web`")
 	w.wantConclusion(w.applySuggestion(w.thread()), "success")
 }
 

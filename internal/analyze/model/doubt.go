@@ -2,7 +2,7 @@ package model
 
 import "slices"
 
-// Doubt is why a value is unknown. Readers put it in trails only when they are asked to explain, so a check pays nothing.
+// Doubt is why a value is unknown. Readers put most in trails only when they are asked to explain, so a check pays nothing.
 type Doubt uint8
 
 // The doubts.

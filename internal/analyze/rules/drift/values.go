@@ -1,7 +1,6 @@
 package drift
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -47,8 +46,7 @@ func findVolatileValues(pass *lint.Pass) {
 
 // atCall moves a fault to the line that makes its value, whichever keys and modules that then goes to.
 func atCall(fault lint.Fault) lint.Fault {
-	// The result of a call has no trail until it is named, so one without was made in the entry.
-	call := lint.EntryPlace(model.Entry{Origin: cmp.Or(fault.Tag.Value.Trail, fault.Tag.Origin)}, fault.Anchor.Category)
+	call := lint.EntryPlace(model.Entry{Origin: fromCall(fault.Tag)}, fault.Anchor.Category)
 	if call == nil || call.Anchor.At.File == "" {
 		return fault
 	}
@@ -60,6 +58,21 @@ func atCall(fault lint.Fault) lint.Fault {
 		fault.Anchor = call.Anchor
 	}
 	return fault
+}
+
+// fromCall is a tag's trail from the call that makes its value, or from its entry if the reader did not note the call.
+func fromCall(tag model.Entry) (trail *model.Trail) {
+	steps := tag.Taken().Trail.Steps()
+	call := slices.IndexFunc(steps, func(step model.Step) bool { return step.Doubt == model.ChangesEachRun })
+	if call < 0 {
+		return tag.Origin
+	}
+	for i, step := range steps[call:] {
+		if i == 0 || step.At.Contains(steps[call].At) {
+			trail = trail.Then(model.NewTrail(step))
+		}
+	}
+	return trail
 }
 
 // otherCalls names the lines that make the values, where the finding cannot stand on them all.

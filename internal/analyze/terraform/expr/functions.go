@@ -72,7 +72,12 @@ func (e *Evaluator) call(node *hclsyntax.FunctionCallExpr, scope Scope) model.Va
 		return answerValue(model.Yes - fails)
 	}
 	args := e.evalAll(node.Args, scope)
-	return e.asSensitiveAs(name, e.apply(name, args, node.ExpandFinal, scope), args)
+	result := e.asSensitiveAs(name, e.apply(name, args, node.ExpandFinal, scope), args)
+	if result.Is(model.Volatile) && !slices.ContainsFunc(args, func(arg model.Value) bool { return arg.MarksWithin()&model.Volatile != 0 }) {
+		// A finding about the value stands at this call.
+		return result.Because(model.DoubtAt(model.ChangesEachRun, node.Name, Range(node.Range())))
+	}
+	return result
 }
 
 func (e *Evaluator) apply(name string, args []model.Value, expandFinal bool, scope Scope) model.Value {
