@@ -172,7 +172,7 @@ func TestDismissalCoversOnlyItsOwnFaults(t *testing.T) {
 	w.wantText(check.Summary, "`Team` will be missing from `aws_sqs_queue.a`", "`CostCenter` will be missing from `aws_sqs_queue.a`. Dismissed")
 }
 
-func TestDismissingACauseDismissesTheBreachThatSharesItsThread(t *testing.T) {
+func TestDismissingABreachDismissesTheCauseThatItStandsFor(t *testing.T) {
 	w, base := newMaintainedRepo(t, nil)
 	w.wantConclusion(w.open(base.With(files{"web.tf": "resource \"aws_ecs_service\" \"web\" {\n  tags = { CostCenter = \"4100\" }\n}\n"})), "failure")
 	w.askIn(w.thread(), maintainer, "/tagtrace dismiss the tasks are short-lived")

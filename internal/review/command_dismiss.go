@@ -42,6 +42,8 @@ func (c commandRun) dismiss(ctx context.Context, argument string) (outcome, erro
 	if approves, err := c.mayExempt(ctx, found, c.comment.Author); !approves {
 		return onlyApprovers(found.report.Approvers, "dismiss a finding"), err
 	}
+	// What the finding stood for would otherwise come up next, asking for the same edit.
+	finding.Faults = slices.Concat(finding.Faults, finding.StandsFor)
 	dismissal := markdown.Dismissal{Subject: markdown.SubjectOf(finding), By: c.comment.Author, Reason: reason}
 	return outcome{answer: dismissal.Answer(finding, c.links(found)), recheck: true}, nil
 }
@@ -95,6 +97,7 @@ func (t *thread) partOf(finding model.Finding) model.Finding {
 	share := slices.DeleteFunc(slices.Clone(finding.Faults), func(fault model.FoundFault) bool { return !shown[fault.FaultID] })
 	if len(share) > 0 && len(share) < len(finding.Faults) {
 		finding.Faults, finding.Headline = share, model.Say("This thread's part of: %s", finding.Headline)
+		finding.StandsFor = nil
 	}
 	return finding
 }

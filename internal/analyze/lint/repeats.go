@@ -39,6 +39,11 @@ func LowerRepeats(all []Told) {
 	}
 	for host, shares := range taken {
 		host.Detail = model.Sentences(host.Detail, host.alsoCleared(shares))
+		for _, share := range shares {
+			for i := range share {
+				host.StandsFor = append(host.StandsFor, share[i].Found())
+			}
+		}
 	}
 }
 

@@ -61,6 +61,8 @@ type Finding struct {
 	ExplainedBy string
 	// ClearedBy is set when the edits of other findings clear all of this one, which is then a notice that only programs see.
 	ClearedBy *Reference
+	// StandsFor are the faults of such findings that this one's edit clears. Dismissing it dismisses them.
+	StandsFor []FoundFault
 }
 
 // Reference points at a finding.

@@ -60,11 +60,11 @@ func atCall(fault lint.Fault) lint.Fault {
 	return fault
 }
 
-// fromCall is a tag's trail from the call that makes its value, or from its entry if the reader did not note the call.
+// fromCall is a tag's trail from the call that makes its value, or from its entry if that holds the call or none is noted.
 func fromCall(tag model.Entry) (trail *model.Trail) {
 	steps := tag.Taken().Trail.Steps()
 	call := slices.IndexFunc(steps, func(step model.Step) bool { return step.Doubt == model.ChangesEachRun })
-	if call < 0 {
+	if call < 0 || tag.Origin.Start().Contains(steps[call].At) {
 		return tag.Origin
 	}
 	for i, step := range steps[call:] {
