@@ -89,18 +89,6 @@ func (p *parentLink) finish(outcome result) {
 	os.Exit(0)
 }
 
-// paceCollector has garbage collected harder well before the cap.
-func paceCollector(j job) {
-	if len(j.scope().Plans) > 0 {
-		// A large plan should cost little more than what is live.
-		debug.SetMemoryLimit(j.Limits.MemoryBytes / 3)
-		return
-	}
-	debug.SetMemoryLimit(j.Limits.MemoryBytes * 7 / 16)
-	// Syntax trees stay live to the end, so collecting often frees little. The limit bounds the peak.
-	debug.SetGCPercent(400)
-}
-
 func exitOnError(err error) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

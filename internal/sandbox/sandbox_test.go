@@ -74,6 +74,7 @@ var stunts = map[string]func(request analyze.Request, head, base source.Tree) an
 	"recurse": func(analyze.Request, source.Tree, source.Tree) analyze.Report {
 		return analyze.Report{ExistingCount: depth(0)}
 	},
+	"keep": keepMuch,
 	"gulp": func(analyze.Request, source.Tree, source.Tree) analyze.Report {
 		gulp := make([]byte, 4<<30)
 		runtime.KeepAlive(gulp)

@@ -1,0 +1,34 @@
+package sandbox
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// paceCollector has garbage collected harder well before the cap.
+func paceCollector(j job) {
+	if len(j.scope().Plans) > 0 {
+		// A large plan should cost little more than what is live.
+		debug.SetMemoryLimit(j.Limits.MemoryBytes / 3)
+		return
+	}
+	// Syntax trees stay live to the end, so collecting often frees little. The limit bounds the peak.
+	debug.SetGCPercent(400)
+	followLiveHeap(j.Limits.MemoryBytes)
+}
+
+// followLiveHeap sets the soft limit, and sets it again after each collection.
+func followLiveHeap(capBytes int64) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetMemoryLimit(softLimit(int64(live[0].Value.Uint64()), capBytes))
+	// An object with a pointer has an allocation to itself, so the next collection frees it.
+	runtime.AddCleanup(new(*byte), followLiveHeap, capBytes)
+}
+
+// softLimit leaves room above what is live, or the collector would run without pause. It stays short of the cap, which
+// also counts memory that the runtime has given back.
+func softLimit(liveBytes, capBytes int64) int64 {
+	return min(max(liveBytes*7/4, capBytes*7/16), capBytes*3/4)
+}
