@@ -20,7 +20,7 @@ func TestIgnoreCommentCountsOnceAnApproverApproves(t *testing.T) {
 	w, base := newApprovals(t, nil)
 	head := base.With(files{"a.tf": ignoreCostCenter + untagged("a")})
 	w.wantConclusion(w.open(head), "failure")
-	w.wantText(w.summaryText(), "`fin` or `acme/finops` must approve this pull request", "`a.tf:1` silences")
+	w.wantText(w.summaryText(), "`fin` or `acme/finops` must approve this pull request", "/a.tf#L1) silences")
 	w.wantConclusion(w.queued(nil), "failure")
 	w.pull.Approve(maintainer)
 	w.wantConclusion(w.reviewed(2), "failure")
@@ -72,7 +72,7 @@ func TestIgnoreCommentNeedsAnApproverWhenItsFileIsFirstRead(t *testing.T) {
 	})
 	head := base.With(files{"infra/index.ts": "import \"../lib/queue\";\n"})
 	w.wantConclusion(w.open(head), "failure")
-	w.wantText(w.summaryText(), "`lib/queue.ts:2` silences")
+	w.wantText(w.summaryText(), "/lib/queue.ts#L2) silences")
 	w.pull.Approve(approver)
 	w.wantConclusion(w.reviewed(2), "success")
 

@@ -83,7 +83,7 @@ func TestExplainShowsOriginsAndLaunchedThings(t *testing.T) {
 	w, base := newMaintainedRepo(t, files{"web.tf": group})
 	w.open(base.With(files{"README.md": "notes\n"}))
 	answer := w.ask(author, "/tagtrace explain `aws_autoscaling_group.web`").Body
-	w.wantText(answer, "| On the resource | On the instances |", "| `Team` | `a¦b @acme/all` | `web.tf:3` | yes | yes |", "| `Stays` | `here` | `web.tf:8` | yes | unknown |")
+	w.wantText(answer, "| On the resource | On the instances |", "| `Team` | `a¦b @acme/all` | [`web.tf:3`](", "/web.tf#L3) | yes | yes |", "| `Stays` | `here` | [`web.tf:8`](", "/web.tf#L8) | yes | unknown |")
 	w.wantText(w.ask(author, "/tagtrace explain aws_vpc.none").Body, "Nothing that holds tags", "`aws_vpc.none`")
 	w.wantText(w.ask(author, "/tagtrace explain").Body, "Name a resource")
 }

@@ -50,7 +50,7 @@ func TestSummaryListsOnlyAddedIgnoreComments(t *testing.T) {
 	w := newWorld(t, base)
 	w.wantConclusion(w.open(base.With(files{"main.tf": provider + "\n" + old, "queue.tf": ignoreCostCenter + queue})), "success")
 	summary := w.summary().Body
-	w.wantText(summary, "Ignore comments added", "`queue.tf:1` silences `required-tag-missing`: `ask @finance`")
+	w.wantText(summary, "Ignore comments added", "/queue.tf#L1) silences `required-tag-missing`: `ask @finance`")
 	if strings.Contains(summary, "long ago") || len(w.pull.Threads()) > 0 {
 		t.Errorf("threads: %+v\n%s", w.pull.Threads(), summary)
 	}
