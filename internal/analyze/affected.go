@@ -60,5 +60,7 @@ func (a *analysis) affectedTargets(from target.Readers, before *baseline) []targ
 
 // withoutSkipped drops the targets that the policy wants nothing of.
 func (a *analysis) withoutSkipped(targets []target.ID) []target.ID {
-	return slices.DeleteFunc(targets, func(on target.ID) bool { return on.Root != "" && a.policy.Skips(on.Root) })
+	return slices.DeleteFunc(targets, a.isExempt)
 }
+
+func (a *analysis) isExempt(on target.ID) bool { return on.Root != "" && a.policy.Skips(on.Root) }

@@ -131,7 +131,7 @@ func (c *checker) check(from target.Readers, on target.ID) target.Result {
 // checkAgainst is check with the merge base that baseOf gives, if any.
 func (c *checker) checkAgainst(from target.Readers, on target.ID, baseOf func(*model.Deployment) *change.Base) target.Result {
 	deployment, readable := from[on.Tool].Read(on.Target)
-	checked := target.Result{ID: on, Deployment: deployment}
+	checked := target.Result{ID: on, Deployment: deployment, IsExempt: c.isExempt(on)}
 	if readable {
 		checked.Traced = flow.Trace(deployment)
 		checked.Changes = &change.Set{Head: checked.Traced, Base: baseOf(deployment), SelectorOf: c.selectorOf}

@@ -55,8 +55,20 @@ func (p *prover) caveats(proven trial, group lint.Group) model.Text {
 		sentenceAbout("CloudFormation then updates %s, which retags what is in the stack and can change it in other ways.", effects[updatesStack]),
 		sentenceAbout("Reports and selectors outside this repository still use %s.", effects[renames]),
 		sentenceAbout("The new tags also reach %s, which could not be read, so what they do there is not proven.", unread),
+		aboutExempt(distinct(effects[changesExempt])),
 		group.Unfixed(p.unfixed(proven, group)),
 	)...)
+}
+
+// maxNamedRoots is how many skipped roots a fix names.
+const maxNamedRoots = 5
+
+// aboutExempt tells of the roots that a fix changes and no finding speaks of. They are deployed all the same.
+func aboutExempt(roots []string) model.Text {
+	if len(roots) > maxNamedRoots {
+		return model.Say("It also changes %s that the policy skips, such as %s.", model.Count(len(roots), "root"), model.Quote(roots[0]))
+	}
+	return sentenceAbout("It also changes %s, which the policy skips.", roots)
 }
 
 // unfixed lists those of some faults that a trial leaves.

@@ -33,9 +33,11 @@ const (
 	updatesStack
 	isIgnored
 	renames
+	changesExempt
 )
 
-// sideEffects lists the blocks that each happens to. For getsTemplate and getsVersion it has addresses, and for renames keys.
+// sideEffects lists the blocks that each happens to. For getsTemplate and getsVersion it has addresses, for renames keys,
+// and for changesExempt roots.
 type sideEffects map[sideEffect][]string
 
 func (s sideEffects) add(effect sideEffect, name string) {
@@ -47,6 +49,11 @@ func (s sideEffects) add(effect sideEffect, name string) {
 // sideEffectsOf leaves out harm to what is not there yet, since that has nothing to replace.
 func (c *comparison) sideEffectsOf(q *question, own *changes) sideEffects {
 	effects, undeployed := sideEffects{}, c.undeployed[c.before.WithoutPlan()]
+	isInUnread := func(difference model.Difference) bool { return difference.Call != nil || len(difference.Reaches) > 0 }
+	isMade := func(address string) bool { return c.after.Traced != nil && c.after.Traced.At(address) != nil }
+	if c.before.IsExempt && (slices.ContainsFunc(own.addresses, isMade) || slices.ContainsFunc(own.differences, isInUnread)) {
+		effects.add(changesExempt, c.before.Root)
+	}
 	addLateReads := func(changed string) {
 		if lateReads := c.before.Deployment.LateReads; lateReads != nil && !undeployed[changed] {
 			for _, reader := range lateReads().After(changed) {

@@ -15,6 +15,8 @@ type Result struct {
 	Changes    *change.Set
 	Faults     []lint.Fault
 	Skipped    []model.Skip
+	// IsExempt is set for a root that the policy skips. Only a proof reads one.
+	IsExempt bool
 }
 
 // Work is what checking the target cost, in resources.

@@ -45,7 +45,12 @@ func (p *Parser) localCalls(dir string, sources []source.File) []string {
 	callers := slices.DeleteFunc(slices.Clone(sources), func(file source.File) bool {
 		return !mentions(file, "module") || !dottedString.Match(file.Data) && !isOverride(file.Path)
 	})
-	module := NewModule(dir, p.ParseAll(callers))
+	// A caller with a syntax error may be a template that is deployed, and no fix to what it calls can be proven.
+	files := p.ParseAll(callers)
+	for i, file := range files {
+		files[i] = file.Intact()
+	}
+	module := NewModule(dir, files)
 	var dirs []string
 	for _, call := range module.Calls {
 		if callee, isLocal := module.LocalSource(Setting(module.Blocks[call], "source")); isLocal {
