@@ -91,16 +91,20 @@ func (r tracedRoute) copyingInto(carrier cloud.Carrier, copied model.CopyTagsToA
 	return r.describe(carrier, copied)
 }
 
+// replacesBy says what an edit of a carrier replaces or rolls, on the provider that is in use.
+func (r tracedRoute) replacesBy(carrier cloud.Carrier) string {
+	switch until := carrier.ReplacesUntil; {
+	case until != model.Version{} && r.Provider.Versions.Within(model.Versions{From: until}) == model.Yes:
+		return ""
+	case r.Provider.Bridged && carrier.ReplacesInPulumi != "":
+		return carrier.ReplacesInPulumi
+	}
+	return carrier.Replaces
+}
+
 // describe describes an edit of a carrier.
 func (r tracedRoute) describe(carrier cloud.Carrier, edit model.Remedy) Remedy {
-	remedy := Remedy{Edit: edit, Caveat: carrier.Caveat, Advice: carrier.Advice}
-	until := carrier.ReplacesUntil
-	changesInPlace := until != model.Version{} && r.Provider.Versions.Within(model.Versions{From: until}) == model.Yes
-	if !changesInPlace {
-		if remedy.Consequence = carrier.Replaces; r.Provider.Bridged && carrier.ReplacesInPulumi != "" {
-			remedy.Consequence = carrier.ReplacesInPulumi
-		}
-	}
+	remedy := Remedy{Edit: edit, Consequence: r.replacesBy(carrier), Caveat: carrier.Caveat, Advice: carrier.Advice}
 	if r.makesRootDevice(carrier) {
 		remedy.Caveat = r.route.Caveat + " " + cloud.NewRootDevice
 	}

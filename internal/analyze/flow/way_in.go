@@ -16,6 +16,8 @@ type Way struct {
 	Switch, On string
 	// Map is the launcher's argument to write the key in, where there is no Holder.
 	Map string
+	// Replaces says what writing in Map replaces or rolls, if anything.
+	Replaces string
 	// TakesDefaults is set when the defaults of the launcher's provider come along, by the Holder or by themselves.
 	TakesDefaults bool
 }
@@ -53,7 +55,7 @@ func (l *Launch) WayFor(key string) Way {
 	if maps := slices.DeleteFunc(slices.Clone(carriers), func(c cloud.Carrier) bool { return c.From != cloud.Written }); !hasMap && len(maps) == 1 {
 		best = maps[0]
 	}
-	return Way{Map: best.Path, TakesDefaults: slices.ContainsFunc(carriers, func(c cloud.Carrier) bool { return c.From == cloud.Defaults })}
+	return Way{Map: best.Path, Replaces: r.replacesBy(best), TakesDefaults: slices.ContainsFunc(carriers, func(c cloud.Carrier) bool { return c.From == cloud.Defaults })}
 }
 
 // holderOf is the resource whose tags a carrier passes on, or nil.

@@ -31,6 +31,8 @@ type Fault struct {
 	Anchor model.Anchor
 	// Places are where it may make one finding with others, nearest first, besides those that its trail shows.
 	Places []*Place
+	// AlsoClearedAt are places where another finding's edit would clear it, though its own belongs elsewhere.
+	AlsoClearedAt []*Place
 	// Wants is the value that its edit would write. Faults that differ in it cannot share the edit.
 	Wants string
 	// Causes lists the other places whose change can bring the fault in, likeliest first.
@@ -55,6 +57,8 @@ type Fault struct {
 	Alone bool
 	// Class parts the faults of one check: those of different classes never share a finding.
 	Class uint8
+	// Topic, if set, makes one finding of all faults of the class that have it, and of no others.
+	Topic string
 	// OfUnreadCall is set when Resource only stands in for a call whose content could not be seen.
 	OfUnreadCall bool
 

@@ -22,11 +22,15 @@ func (g Group) Finding(fix *model.Fix) model.Finding {
 	finding := model.Finding{
 		Rule: lead.Rule, Severity: lead.Severity, At: lead.Anchor.At, Block: lead.Anchor.Name(),
 		Keys: g.Keys(), Resources: g.Addresses(), Roots: g.Roots(),
-		Headline: words.Headline, Detail: words.Detail, Advice: words.Advice,
+		Headline: words.Headline, Detail: words.Detail, Advice: words.Advice, Destinations: words.Destinations,
 		Trail: lead.Tag.Origin.Steps(), Fix: fix,
 	}
 	if fix != nil {
-		finding.Advice = words.Alternative
+		finding.Advice, finding.Destinations = words.Alternative, nil
+		if left := g.leftBy(fix); words.AdvisesOnRest && len(left) > 0 {
+			rest := lead.Describe(left)
+			finding.Advice, finding.Destinations = model.Sentences(model.Say("The fix does only part of it."), rest.Advice), rest.Destinations
+		}
 	}
 	finding.Environments = g.environments()
 	if len(finding.Environments) > 0 && !strings.Contains(words.Headline.String(), environmentNote(finding.Environments).String()) {
@@ -53,6 +57,15 @@ func (g Group) Finding(fix *model.Fix) model.Finding {
 		}
 	}
 	return finding.Reworded(lead.vocabulary).Withholding(g.secretsAround(finding))
+}
+
+// leftBy lists the faults that a fix does not clear.
+func (g Group) leftBy(fix *model.Fix) Group {
+	left := map[model.FaultID]bool{}
+	for _, id := range fix.Left {
+		left[id] = true
+	}
+	return g.Filter(func(f Fault) bool { return left[f.Identity()] })
 }
 
 // names words each address whose reader has a vocabulary.

@@ -15,9 +15,10 @@ type Group []Fault
 // reaches. It reorders the slice and the groups point into it, since it can be too large to copy.
 func Groups(faults []Fault) []Group {
 	slices.SortStableFunc(faults, worstFirst)
-	together := append(meet(faults), acrossRoots(faults)...)
+	together := slices.Concat(meet(faults), acrossRoots(faults), byTopic(faults))
 	homes, count := homesByAnchor(faults)
 	count = len(joinHomes(homes, count, together))
+	count = len(joinHomes(homes, count, absorb(faults, homes, count)))
 	groups := partition(faults, homes, joinHomes(homes, count, effectsOfOneCause(faults, homes)))
 	for _, group := range groups {
 		// A finding stands at its first fault.
@@ -126,9 +127,10 @@ func effectsOfOneCause(faults []Fault, homes []int) (sets [][]int) {
 type batch struct {
 	check *Check
 	class uint8
+	topic string
 }
 
-func (f Fault) batch() batch { return batch{f.check, f.Class} }
+func (f Fault) batch() batch { return batch{f.check, f.Class, f.Topic} }
 
 // partition moves each fault to its home group, in place and keeping their order.
 func partition(faults []Fault, homes, sizes []int) []Group {

@@ -13,6 +13,10 @@ import (
 // Wording is what a finding says. Advice is for when no fix is proven, and alternative for when one is.
 type Wording struct {
 	Headline, Detail, Advice, Alternative model.Text
+	// Destinations are all the places that Advice is for, if it cannot name them.
+	Destinations []model.Destination
+	// AdvisesOnRest is set when the faults that a fix leaves can be described by themselves, for their advice.
+	AdvisesOnRest bool
 }
 
 // QuotedKeys is the group's keys, quoted.

@@ -22,6 +22,7 @@ const (
 	CategoryRepeated         Category = "repeated"
 	CategoryIgnored          Category = "ignored"
 	CategoryLaunched         Category = "launched"
+	CategoryExamples         Category = "for examples"
 	CategoryUnverified       Category = "unverified"
 )
 

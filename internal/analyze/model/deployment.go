@@ -9,7 +9,11 @@ type Deployment struct {
 	// Origin is where the repository names the root's code, when that is a remote module.
 	Origin Range
 	// Reusable marks a module with no caller, whose surroundings are unknown.
-	Reusable  bool
+	Reusable bool
+	// ExampleFolder is set for a root that only demonstrates a module. It holds the root, and perhaps others like it.
+	ExampleFolder string
+	// TagInputs are those of a root whose code is written for callers or Terragrunt units, as a Call has them.
+	TagInputs []string
 	Resources []*Resource
 	// Unread are the calls whose content could not be seen. They may do anything with what they are given.
 	Unread  []*Call
@@ -95,6 +99,8 @@ type Call struct {
 	Parent *Call
 	// Package is what is called, for faults that depend on its version.
 	Package Package
+	// TagInputs name the inputs, in no order, that take a map of tags for all that it makes.
+	TagInputs []string
 	// LaunchesNodes is set when the reader knows that what is called does.
 	LaunchesNodes bool
 }

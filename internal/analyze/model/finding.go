@@ -39,6 +39,8 @@ type Finding struct {
 
 	// Headline says what will happen, as a sentence without its full stop. Detail says why, and Advice what to do.
 	Headline, Detail, Advice Text
+	// Destinations are all the places to write at, when Advice cannot name them.
+	Destinations []Destination
 	// Trail is the way from the written key to the first resource.
 	Trail []Step
 	// Causes are the other places whose change can bring the fault in, likeliest first.
@@ -77,6 +79,21 @@ func (f Finding) IsRepeat() bool { return f.ClearedBy != nil }
 // WithoutRepeats lists the findings that people are shown.
 func WithoutRepeats(findings []Finding) []Finding {
 	return slices.DeleteFunc(slices.Clone(findings), Finding.IsRepeat)
+}
+
+// Destination is one place where a person has to write some keys.
+type Destination struct {
+	At Range
+	// Name says what is there, and where that is.
+	Name Text
+	Keys []string
+	// Resources counts those that get the keys.
+	Resources int
+}
+
+// Line says it all, for a list.
+func (d Destination) Line() Text {
+	return Say("%s in %s, for %s", QuoteAll(d.Keys, "and"), d.Name, Count(d.Resources, "resource"))
 }
 
 // ResourceNames has what its program calls a resource, where that is not its address.

@@ -12,6 +12,8 @@ type Fix struct {
 	Caveats Text
 	// Leaves counts the resources on which it does not clear the whole finding.
 	Leaves int
+	// Left are the faults that it does not clear.
+	Left []FaultID
 	// Edits are in file and line order, never overlap, and refer to the untouched files.
 	Edits []source.Edit
 }

@@ -113,10 +113,14 @@ func (f Finding) Withholding(secrets []Excerpt) Finding {
 }
 
 func (f *Finding) texts() []*Text {
-	if f.Fix == nil {
-		return []*Text{&f.Headline, &f.Detail, &f.Advice}
+	texts := []*Text{&f.Headline, &f.Detail, &f.Advice}
+	for i := range f.Destinations {
+		texts = append(texts, &f.Destinations[i].Name)
 	}
-	return []*Text{&f.Headline, &f.Detail, &f.Advice, &f.Fix.Title, &f.Fix.Consequence, &f.Fix.Caveats}
+	if f.Fix == nil {
+		return texts
+	}
+	return append(texts, &f.Fix.Title, &f.Fix.Consequence, &f.Fix.Caveats)
 }
 
 // without takes some source out of the code that t quotes.

@@ -13,9 +13,14 @@ import (
 func (p *prover) describe(proven trial, group lint.Group) *model.Fix {
 	title := slices.Clone(model.Enumerate(joinTitles(proven.titles), "and"))
 	title[0].Text = strings.ToUpper(title[0].Text[:1]) + title[0].Text[1:]
+	unfixed := p.unfixed(proven, group)
+	var left []model.FaultID
+	for _, fault := range unfixed {
+		left = append(left, fault.Identity())
+	}
 	return &model.Fix{
 		Title: title, Consequence: proven.consequence(), Caveats: p.caveats(proven, group),
-		Leaves: p.unfixed(proven, group).CountResources(), Edits: p.edits(proven),
+		Leaves: unfixed.CountResources(), Left: left, Edits: p.edits(proven),
 	}
 }
 

@@ -49,7 +49,16 @@ func headline(finding model.Finding, links Links) string {
 
 // explanation puts the advice after the fix, to which it is then the alternative.
 func explanation(finding model.Finding, suggestion *string, links Links) string {
-	return paragraphs(links.inline(finding.Detail), fix(finding, suggestion, links), links.inline(finding.Advice), reach(finding, links), trail(finding, links))
+	return paragraphs(links.inline(finding.Detail), fix(finding, suggestion, links), links.inline(finding.Advice), destinations(finding, links), reach(finding, links), trail(finding, links))
+}
+
+// destinations lists the places to write at that the advice cannot name.
+func destinations(finding model.Finding, links Links) string {
+	if len(finding.Destinations) == 0 {
+		return ""
+	}
+	line := func(links Links, to model.Destination) string { return links.inline(to.Line()) }
+	return details(inline(model.Count(len(finding.Destinations), "place"))+" to write", linkedBullets(finding.Destinations, line, links, maxReachBytes))
 }
 
 // reach lists the resources of a finding whose headline cannot name them all.

@@ -53,6 +53,7 @@ func (p *page) finding(finding model.Finding) {
 	if len(why) > 0 {
 		p.line("  %s", p.say(why))
 	}
+	p.destinations(finding.Destinations)
 	p.affects(finding)
 	if stops := p.trail(finding.Trail); len(stops) > 1 {
 		p.line("  Through: %s", stops[0])

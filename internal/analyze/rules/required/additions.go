@@ -10,7 +10,11 @@ import (
 // partialGoals lets a fix add some of the missing keys, where others may not be touched or given a value.
 func partialGoals(group lint.Group) []lint.Group {
 	added := additions(group)
-	return []lint.Group{added, constantAdditions(added)}
+	absorbed := group.Filter(func(f lint.Fault) bool { return isRenamed(f) && slices.Contains(f.AlsoClearedAt, f.Met) })
+	if len(added) == 0 {
+		return []lint.Group{absorbed}
+	}
+	return []lint.Group{slices.Concat(absorbed, added), added, constantAdditions(added)}
 }
 
 // additions are the faults that a new tag clears. There are none if some fault of the group has no remedy, except one that

@@ -13,10 +13,18 @@ type breach struct {
 	launch *flow.Launch
 	// usual is the map that the resource's neighbors take, if it should too.
 	usual *usualMap
+	// hasOwnTags is set when the resource's block sets some.
+	hasOwnTags bool
 	// input is the argument of the call that the fault stands at, if it does.
 	input string
+	// exampleFolder is set for a root that only demonstrates a module.
+	exampleFolder string
+	// isLauncherBare is set when the launcher surely has the key only if defaults that are out of sight give it.
+	isLauncherBare bool
 	// isNotPropagated is set when the key is written for the launcher, and only fails to be passed on.
 	isNotPropagated bool
+	// losesOthers is set when other keys are, so that tag-not-propagated asks for the same switch.
+	losesOthers bool
 	// isDoubted is set when the repository speaks against the policy's default, and gives no value itself.
 	isDoubted bool
 	// isDeleted is set when the change took the key away.

@@ -15,26 +15,30 @@ import (
 type launchStep struct {
 	route               *cloud.Route
 	setting, on, inMap  string
+	replaces            string
 	hasTemplate         bool
 	needsKey, isForLink bool
+	// isAskedElsewhere is set when another rule asks for the setting.
+	isAskedElsewhere bool
 }
 
 func stepFor(f lint.Fault) launchStep {
 	launch := breachOf(f).launch
 	way := launch.WayFor(f.Key)
-	isAdded := f.IsShared && !breachOf(f).isNotPropagated && arrivesBy(way, f)
+	arrives := f.IsShared && !breachOf(f).isNotPropagated && arrivesBy(way, f.Met, f.Resource)
 	return launchStep{
-		route: launch.Route, setting: way.Switch, on: way.On, inMap: way.Map, hasTemplate: launch.Template != nil,
-		needsKey: !way.MayHaveKey && !isAdded, isForLink: way.Holder != nil && way.Holder != f.Resource,
+		route: launch.Route, setting: way.Switch, on: way.On, inMap: way.Map, replaces: way.Replaces, hasTemplate: launch.Template != nil,
+		needsKey: !way.MayHaveKey && !arrives, isForLink: way.Holder != nil && way.Holder != f.Resource,
+		isAskedElsewhere: way.Switch != "" && breachOf(f).losesOthers,
 	}
 }
 
-// arrivesBy reports whether a key that is added at the fault's shared place takes the way.
-func arrivesBy(way flow.Way, f lint.Fault) bool {
-	if offerOf(f.Met).InDefaults {
+// arrivesBy reports whether a key that is added at a place takes the way from a launcher.
+func arrivesBy(way flow.Way, place *lint.Place, launcher *model.Resource) bool {
+	if offerOf(place).InDefaults {
 		return way.TakesDefaults
 	}
-	return way.Holder == f.Resource && offerOf(f.Met).IsMap()
+	return way.Holder == launcher && offerOf(place).IsMap()
 }
 
 // launchAdvice says how keys get to what is launched, unless the edit to a shared place brings them there.
@@ -53,7 +57,7 @@ func launchAdvice(launched lint.Group) model.Text {
 	}
 	var sentences []model.Text
 	for _, step := range steps {
-		sentences = append(sentences, step.advice(faults[step]))
+		sentences = append(sentences, step.advice(faults[step]), lint.FromTable(step.replaces))
 	}
 	return model.Sentences(sentences...)
 }
@@ -71,6 +75,9 @@ func (s launchStep) advice(group lint.Group) model.Text {
 	}
 	setting := model.Lines(model.WriteArgument(s.setting, value))
 	switch {
+	case s.isAskedElsewhere && !s.needsKey:
+		return model.Say("The %s get %s along with the other tags, once %s has the %s that %s asks for.",
+			kinds, group.Plural("it", "them"), launcher, setting, model.Quote(model.TagNotPropagated))
 	case s.setting != "" && !s.needsKey:
 		return model.Say("For the %s, set %s on %s.", kinds, setting, launcher)
 	case s.setting != "" && s.isForLink:
@@ -78,7 +85,7 @@ func (s launchStep) advice(group lint.Group) model.Text {
 	case s.setting != "":
 		return model.Say("For the %s, %s needs %s, and %s among its tags.", kinds, launcher, setting, lines)
 	case breachOf(lead).launch.WayFor(lead.Key).Holder != nil:
-		return model.Say("For the %s, add %s to the tags of %s.", kinds, lines, holder)
+		return model.Say("For the %s, add %s to the %s of %s.", kinds, lines, model.Term(tagsArgumentOf(breachOf(lead).launch.WayFor(lead.Key).Holder)), holder)
 	case s.hasTemplate:
 		template := nameBlocks(group, func(f lint.Fault) *model.Resource { return breachOf(f).launch.Template })
 		return model.Say("For the %s, add %s to the %s of %s.", kinds, lines, lint.Specifications, template)
@@ -111,13 +118,16 @@ func nameBlocks(group lint.Group, of func(lint.Fault) *model.Resource) model.Tex
 	if !all(group, func(f lint.Fault) bool { return of(f).Header.File == first.Header.File && of(f).Block == first.Block }) {
 		return model.Say("each %s", model.Quote(first.Type))
 	}
-	return model.Say("%s%s", model.Quote(first.Block), lint.PlaceNote(first.Header))
+	return model.Say("%s%s", blockName(first), lint.PlaceNote(first.Header))
 }
 
-func entriesFor(group lint.Group) model.Text {
-	var entries []model.Code
-	for _, key := range group.Keys() {
-		entries = append(entries, entryFor(group.Filter(func(f lint.Fault) bool { return f.Key == key })))
+// bareLauncherAdvice is for launchers that are not reported themselves, though nothing in sight gives them the keys either.
+func bareLauncherAdvice(launched lint.Group) model.Text {
+	bare := launched.Filter(func(f lint.Fault) bool { return breachOf(f).isLauncherBare })
+	if len(bare) == 0 {
+		return nil
 	}
-	return model.Lines(entries...)
+	them := bare.Plural("it", "them")
+	return model.Say("Add %s to the %s of %s too, unless the provider's defaults, which this code does not show, have %s.",
+		entriesFor(bare), model.Term(tagsArgument(bare[0])), nameBlocks(bare, func(f lint.Fault) *model.Resource { return f.Resource }), them)
 }

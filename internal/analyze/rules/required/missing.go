@@ -27,7 +27,7 @@ func findMissingKeys(pass *lint.Pass) {
 	doubter, withDefaults := defaults.NewDoubter(pass.Tags, pass.Policy), lint.Memo[providerKey, *model.Provider]{}
 	everywhere, written := lint.Memo[string, bool]{}, newPrecedents(pass.Change, all)
 	ways := sync.OnceValue(func() *inlets { return newInlets(pass.Tags.Root, all) })
-	usual := sync.OnceValue(func() map[*model.Call]*usualMap { return usualMaps(all) })
+	usual := sync.OnceValue(func() *moduleMaps { return newModuleMaps(pass.Tags.Deployment, all) })
 	for _, subject := range all {
 		for i := range subject.requirements {
 			requirement := &subject.requirements[i]
@@ -69,8 +69,15 @@ func findMissingKeys(pass *lint.Pass) {
 			case copyFrom != nil:
 				fault.Remedy = model.CopyDefaults{Resource: subject.Resource, From: copyFrom}
 			}
+			if detail := breachOf(fault); subject.launch != nil && !detail.isNotPropagated {
+				_, detail.losesOthers = gaps()[lint.ID{Address: subject.Address, Part: subject.launchedKind, LaunchIndex: subject.launchIndex}]
+				fault.Detail = detail
+			}
 			offerPlaces(&fault, subject, tag.Deleted, ways())
-			noteInlets(&fault, subject, usual()[subject.Call])
+			noteInlets(&fault, subject, usual().of(subject, fault))
+			if pass.Tags.ExampleFolder != "" && !breachOf(fault).isNotPropagated {
+				fault = asExample(fault, pass.Tags.Deployment)
+			}
 			pass.Report(fault)
 		}
 	}
@@ -90,13 +97,14 @@ type providerKey struct {
 func offerPlaces(fault *lint.Fault, s subject, deleted *model.DeletedTag, ways *inlets) {
 	detail := breachOf(*fault)
 	if detail.isNotPropagated {
+		fault.AlsoClearedAt = ways.clearing(s, detail.requirement)
 		return
 	}
 	if rename, renames := fault.Remedy.(model.RenameTag); renames {
-		fault.Places = renamePlaces(rename)
+		fault.Places, fault.AlsoClearedAt = renamePlaces(rename), ways.clearing(s, detail.requirement)
 		return
 	}
-	fault.Places = ways.placesFor(s, detail.requirement)
+	fault.Places, fault.AlsoClearedAt = ways.placesFor(s, detail.requirement), holderPlaces(s, fault.Key)
 	if add, adds := fault.Remedy.(model.AddMissingTags); adds && len(add.Tags) > 0 {
 		if fault.Wants = add.Tags[0].Text; defaultsPlace(*fault) != nil {
 			add.Defaults = add.Tags
@@ -110,8 +118,9 @@ func offerPlaces(fault *lint.Fault, s subject, deleted *model.DeletedTag, ways *
 // noteInlets keeps what the advice needs to name the way by which tags come into a module.
 func noteInlets(fault *lint.Fault, s subject, usual *usualMap) {
 	detail := breachOf(*fault)
-	if usual.suits(s, fault.Key) {
-		detail.usual = usual
+	detail.usual, detail.hasOwnTags = usual, !s.isBare()
+	if s.launchedKind != "" && !detail.isNotPropagated && flow.Taggable(s.Resource) && flow.TakesDefaults(s.Resource) {
+		detail.isLauncherBare = flow.OwnTags(s.Resource).Has(fault.Key) == model.No && s.Provider.DefaultTags.Has(fault.Key) == model.Maybe
 	}
 	if supply, isSupplied := model.SupplyOfMap(s.written, s.writer); isSupplied && supply.Argument.Kind == model.Omitted {
 		detail.input = strings.TrimPrefix(supply.Argument.Name, "var.")
@@ -154,11 +163,12 @@ func (s subject) writerOf(tag model.Entry) *model.Resource {
 	return s.Resource
 }
 
-// gapsOf indexes the tags that are written for a launcher and miss what it launches.
+// gapsOf indexes the tags that are written for a launcher and miss what it launches. An entry with no key stands for any.
 func gapsOf(pass *lint.Pass) map[lint.ID]lint.Fault {
 	gaps := map[lint.ID]lint.Fault{}
 	for _, gap := range propagation.Gaps(pass) {
 		gaps[lint.ID{Address: gap.Resource.Address, Key: gap.Key, Part: gap.Part, LaunchIndex: gap.LaunchIndex}] = gap
+		gaps[lint.ID{Address: gap.Resource.Address, Part: gap.Part, LaunchIndex: gap.LaunchIndex}] = gap
 	}
 	return gaps
 }

@@ -3,62 +3,146 @@ package required
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/lint"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
-// maxDestinations is how many places a sentence names.
-const maxDestinations = 4
+// manyDestinations is how many places make more than one sitting's work.
+const manyDestinations = 30
+
+func isRenamed(f lint.Fault) bool { return isMisspelled(f) && !breachOf(f).isNotPropagated }
+
+// isAdded reports whether a fault's key is to be written for its resource or at a shared place.
+func isAdded(f lint.Fault) bool {
+	return !isRenamed(f) && (f.Part == "" || f.IsShared && !breachOf(f).isNotPropagated)
+}
 
 // missingAdvice gives the lines to write, and where each goes.
 func missingAdvice(group lint.Group) model.Text {
-	isRenamed := func(f lint.Fault) bool { return isMisspelled(f) && !breachOf(f).isNotPropagated }
-	launched := group.Filter(func(f lint.Fault) bool { return f.Part != "" && !isRenamed(f) })
-	added := group.Filter(func(f lint.Fault) bool {
-		return !isRenamed(f) && (f.Part == "" || f.IsShared && !breachOf(f).isNotPropagated)
+	launched := group.Filter(func(f lint.Fault) bool {
+		return f.Part != "" && !isRenamed(f) && !slices.Contains(f.AlsoClearedAt, f.Met)
 	})
+	added := group.Filter(isAdded)
 	written := added.Filter(func(f lint.Fault) bool { return !takesUsualMap(f) })
 	return model.Sentences(
 		renameAdvice(group.Filter(isRenamed)), usualMapAdvice(added.Filter(takesUsualMap)),
-		additionAdvice(written), usualMapHint(written), sharedCodeAdvice(written), launchAdvice(launched),
+		additionAdvice(written), usualMapHint(written), sharedCodeAdvice(written), launchAdvice(launched), bareLauncherAdvice(launched),
 	)
+}
+
+// unnamedDestinations lists all places to write at, if the advice may leave some of them out.
+func unnamedDestinations(group lint.Group) []model.Destination {
+	if found := destinationsOf(group.Filter(isAdded)); len(found) > maxDestinations {
+		return found
+	}
+	return nil
+}
+
+// backlogAdvice is for a finding that takes many separate edits.
+func backlogAdvice(group lint.Group, destinations []model.Destination) model.Text {
+	if len(destinations) < manyDestinations || breachOf(group[0]).exampleFolder != "" {
+		return nil
+	}
+	return model.Say("No one edit reaches them all, so the list of %s starts with those that clear the most. To put a folder off, add it to %s in the policy (%s).",
+		model.Count(len(destinations), "place"), model.Quote("except_paths"), model.Position(breachOf(group[0]).requirement.At))
 }
 
 func renameAdvice(group lint.Group) model.Text {
 	var renames []model.Text
-	for _, key := range group.Keys() {
-		tag := group[slices.IndexFunc(group, func(f lint.Fault) bool { return f.Key == key })].Tag
-		renames = append(renames, model.Say("%s%s to %s", model.Quote(tag.Key), lint.PlaceNote(tag.Origin.Start()), model.Quote(key)))
+	seen := map[lint.WrittenAt]bool{}
+	for _, f := range group {
+		if at := lint.WhereWritten(f.Tag); !seen[at] {
+			seen[at], renames = true, append(renames, model.Say("%s%s to %s", model.Quote(f.Tag.Key), lint.PlaceNote(f.Tag.Origin.Start()), model.Quote(f.Key)))
+		}
 	}
 	if len(renames) == 0 {
 		return nil
+	}
+	if more := len(renames) - maxRenames; more > 0 {
+		renames = append(renames[:maxRenames], model.Say("likewise in %s", model.Count(more, "more place")))
 	}
 	them := group.Plural("it", "them")
 	return model.Say("Rename %s, together with whatever looks %s up or selects by %s.", model.Enumerate(renames, "and"), them, them)
 }
 
-// additionAdvice has a sentence for each set of keys that go to the same places.
-func additionAdvice(group lint.Group) model.Text {
-	var order []string
-	places, keys := map[string]model.Text{}, map[string][]model.Code{}
-	for _, key := range group.Keys() {
-		lacking := group.Filter(func(f lint.Fault) bool { return f.Key == key })
-		where := destinations(lacking)
-		id := where.String()
-		if places[id] == nil {
-			places[id], order = where, append(order, id)
-		}
-		keys[id] = append(keys[id], entryFor(lacking))
+// maxRenames is how many lines a sentence asks to respell.
+const maxRenames = 12
+
+// shape is how tags are written at a destination.
+type shape uint8
+
+const (
+	asMap shape = iota
+	asPairs
+	asBlocks
+)
+
+func shapeOf(f lint.Fault) shape {
+	switch tagging, _ := cloud.TaggingOf(f.Resource.Type); {
+	case !isAtOwnBlock(f):
+		return asMap
+	case tagging.Pairs:
+		return asPairs
+	case tagging.Blocks:
+		return asBlocks
 	}
+	return asMap
+}
+
+// additionAdvice has a sentence for each set of keys that go to the same places in the same shape.
+func additionAdvice(group lint.Group) model.Text {
 	var sentences []model.Text
-	for _, id := range order {
-		sentences = append(sentences, model.Say("Add %s to %s.", model.Lines(keys[id]...), places[id]))
+	for _, as := range []shape{asMap, asPairs, asBlocks} {
+		shaped := group.Filter(func(f lint.Fault) bool { return shapeOf(f) == as })
+		name := nameDestinations
+		if as == asBlocks || len(shaped) < len(group) {
+			name = func(lacking lint.Group) model.Text { return enumerate(destinationsOf(lacking)) }
+		}
+		var order []string
+		places, entries := map[string]model.Text{}, map[string][]model.Code{}
+		for _, key := range shaped.Keys() {
+			lacking := shaped.Filter(func(f lint.Fault) bool { return f.Key == key })
+			where := name(lacking)
+			id := where.String()
+			if places[id] == nil {
+				places[id], order = where, append(order, id)
+			}
+			entries[id] = append(entries[id], entryFor(lacking))
+		}
+		if len(order) > 1 && len(destinationsOf(shaped)) > maxDestinations {
+			sentences = append(sentences, as.sentence(entriesOf(shaped), model.Say("%s, wherever they are missing", name(shaped))))
+			continue
+		}
+		for _, id := range order {
+			sentences = append(sentences, as.sentence(entries[id], places[id]))
+		}
 	}
 	return model.Sentences(sentences...)
 }
+
+func (s shape) sentence(entries []model.Code, where model.Text) model.Text {
+	switch s {
+	case asBlocks:
+		return model.Say("To %s, add %s.", where, lint.GroupTagBlocks(entries, true))
+	case asPairs:
+		for i, entry := range entries {
+			entries[i] = model.WriteBare("{ key = " + model.WriteString(entry.Text).String() + ", value = " + entry.Items[0].String() + " }")
+		}
+	case asMap:
+	}
+	return model.Say("Add %s to %s.", model.Lines(entries...), where)
+}
+
+func entriesOf(group lint.Group) (entries []model.Code) {
+	for _, key := range group.Keys() {
+		entries = append(entries, entryFor(group.Filter(func(f lint.Fault) bool { return f.Key == key })))
+	}
+	return entries
+}
+
+func entriesFor(group lint.Group) model.Text { return model.Lines(entriesOf(group)...) }
 
 // entryFor is the line for the faults of one key. It has a blank unless they agree on a value that nothing speaks against.
 func entryFor(lacking lint.Group) model.Code {
@@ -75,73 +159,4 @@ func entryFor(lacking lint.Group) model.Code {
 		return model.WriteEntry(lacking[0].Key, model.Blank)
 	}
 	return model.WriteEntry(lacking[0].Key, model.WriteString(values[0]))
-}
-
-// destinations names the first few places where the faults' edits go, and counts the rest.
-func destinations(group lint.Group) model.Text {
-	var named []model.Text
-	seen := map[model.AnchorID]bool{}
-	for _, fault := range group {
-		id := fault.Anchor.ID()
-		if fault.IsShared && fault.Met.Anchor.Block == "" {
-			id = model.Anchor{Block: fault.Met.Name}.ID()
-		}
-		if !seen[id] && len(seen) < maxDestinations {
-			named = append(named, destination(fault))
-		}
-		seen[id] = true
-	}
-	if len(seen) > 1 && all(group, func(f lint.Fault) bool { return !f.IsShared && f.Anchor.Block == f.Resource.Block }) {
-		return model.Say("the tags of each")
-	}
-	if len(seen) > len(named) {
-		named = append(named, model.Count(len(seen)-len(named), "more place"))
-	}
-	return model.Enumerate(named, "and")
-}
-
-func destination(f lint.Fault) model.Text {
-	place, at := offerOf(f.Met), lint.PlaceNote(f.Anchor.At)
-	tagging, _ := cloud.TaggingOf(f.Resource.Type)
-	switch {
-	case f.IsShared && place.IsMap():
-		return model.Say("%s%s", mapName(f), at)
-	case f.IsShared:
-		return defaultsName(f)
-	case f.Anchor.Block != f.Resource.Block && breachOf(f).input != "":
-		return model.Say("the %s of %s%s", model.Quote(breachOf(f).input), model.Quote(f.Anchor.Block), at)
-	case f.Anchor.Block != f.Resource.Block:
-		return model.Say("%s%s", model.Quote(f.Anchor.Block), at)
-	case tagging.Blocks:
-		return model.Say("%s%s, as a %s block with %s", model.Quote(f.Anchor.Block), at, model.Term("tag"), model.Lines(model.WriteArgument("propagate_at_launch", model.WriteBare("true"))))
-	}
-	return model.Say("the %s of %s%s", model.Quote(cmp.Or(strings.Join(tagging.Path, "."), "tags")), model.Quote(f.Anchor.Block), at)
-}
-
-// mapName is the shared map that a fault stands at, as its author would say it.
-func mapName(f lint.Fault) model.Text {
-	if step := offerOf(f.Met).Map; step.Kind == model.Binding {
-		return model.Quote(step.Name)
-	}
-	return model.Quote(strings.TrimPrefix(f.Anchor.Block, "config."))
-}
-
-// defaultsName says where the default tags of a fault's provider go.
-func defaultsName(f lint.Fault) model.Text {
-	provider, cloudName := f.Resource.Provider, "aws"
-	setting := "aws:defaultTags"
-	switch {
-	case cloud.IsGoogle(f.Resource.Type):
-		cloudName, setting = "google", "gcp:defaultLabels"
-	case cloud.IsAzure(f.Resource.Type):
-		cloudName = "azapi"
-	}
-	path, _ := cloud.DefaultTagsArgument(cloudName)
-	switch {
-	case provider.Bridged && provider.Displaced == nil:
-		return model.Say("%s in the stack's settings%s", model.Quote(setting), lint.PlaceNote(provider.At))
-	case provider.Block == "":
-		return model.Say("the %s of the provider of %s", model.Term(path[0]), model.Quote(f.Root))
-	}
-	return model.Say("the %s of %s%s", model.Term(path[0]), model.Quote(provider.Block), lint.PlaceNote(lint.AnchorOfDefaults(provider).At))
 }

@@ -15,8 +15,8 @@ func describeMissing(group lint.Group) lint.Wording {
 	for _, key := range group.Keys() {
 		lacking := group.Filter(func(f lint.Fault) bool { return f.Key == key })
 		notes = append(notes, keyNotes(group, lacking))
-		if !breachOf(group[0]).isNotPropagated && lacking[0].Tag.Key == "" {
-			limits = append(limits, valueAdvice(lacking))
+		if unwritten := lacking.Filter(func(f lint.Fault) bool { return !breachOf(f).isNotPropagated && f.Tag.Key == "" }); len(unwritten) > 0 {
+			limits = append(limits, valueAdvice(unwritten))
 		}
 		messages = append(messages, policyMessage(breachOf(lacking[0]).requirement))
 	}
@@ -24,12 +24,14 @@ func describeMissing(group lint.Group) lint.Wording {
 	if all(group, func(f lint.Fault) bool { return breachOf(f).isDeleted && f.IsShared && len(f.Places) == 1 }) {
 		headline = model.Say("Deleting %s here takes %s off %s", group.QuotedKeys(), group.Plural("it", "them"), nameSubjects(group))
 	}
+	destinations := unnamedDestinations(group)
 	otherWays := model.Sentences(providerAlternative(group), exceptionAdvice(group))
 	return lint.Wording{
-		Headline:    headline,
-		Detail:      model.Sentences(whyMissing(group), hookNote(group), model.Sentences(notes...), defaultsNote(group[0])),
-		Advice:      model.Sentences(missingAdvice(group), model.Sentences(limits...), otherWays, model.Sentences(messages...)),
-		Alternative: model.Sentences(otherWays, model.Sentences(messages...)),
+		Headline:     headline,
+		Detail:       model.Sentences(whyMissing(group), hookNote(group), spellingNote(group), model.Sentences(notes...), defaultsNote(group[0])),
+		Advice:       model.Sentences(exampleAdvice(group), missingAdvice(group), model.Sentences(limits...), backlogAdvice(group, destinations), otherWays, model.Sentences(messages...)),
+		Destinations: destinations, AdvisesOnRest: true,
+		Alternative: model.Sentences(exampleAdvice(group), otherWays, model.Sentences(messages...)),
 	}
 }
 
@@ -52,6 +54,8 @@ func whyMissing(group lint.Group) model.Text {
 		return model.Say("They all take the default tags in the stack's settings, and the %s.", asks)
 	case isOnePlace && place.IsMap():
 		return model.Say("They all take %s, and the %s.", mapName(lead), asks)
+	case emptyInputOf(lead) != nil && len(destinationsOf(group)) == 1:
+		return model.Say("The tags come from %s, which is empty, and the %s.", model.Quote(offerOf(emptyInputOf(lead)).emptyInput.Name), asks)
 	case len(untaggedTypes(group)) > 0:
 		return model.Say("Other resources beside them have tags, but no %s there has any, and the %s.", model.QuoteAll(untaggedTypes(group), "or"), asks)
 	}
@@ -61,7 +65,7 @@ func whyMissing(group lint.Group) model.Text {
 // keyNotes says what holds for one of a group's keys and not for the rest.
 func keyNotes(group, lacking lint.Group) model.Text {
 	var notes []model.Text
-	key, requirement := model.Quote(lacking[0].Key), breachOf(lacking[0]).requirement
+	key := model.Quote(lacking[0].Key)
 	switch where := nameSubjects(lacking); {
 	case slices.Equal(where, nameSubjects(group)):
 	case len(group.Addresses()) == 1 && slices.Equal(lacking.Roots(), group.Roots()) && all(lacking, func(f lint.Fault) bool { return f.Part == "" }):
@@ -69,13 +73,19 @@ func keyNotes(group, lacking lint.Group) model.Text {
 	default:
 		notes = append(notes, model.Say("%s is missing only from %s.", key, tellSubjects(lacking, lint.Group.Counted)))
 	}
-	if requirement.Key != requirement.Name {
-		notes = append(notes, model.Say("%s is this cloud's spelling of %s.", key, model.Quote(requirement.Name)))
-	}
-	if isMisspelled(lacking[0]) {
-		notes = append(notes, model.Say("There is %s, which is not the same key as %s.", model.Quote(lacking[0].Tag.Key), key))
+	if i := slices.IndexFunc(lacking, isMisspelled); i >= 0 {
+		notes = append(notes, model.Say("There is %s, which is not the same key as %s.", model.Quote(lacking[i].Tag.Key), key))
 	}
 	return model.Sentences(notes...)
+}
+
+// spellingNote ties the keys to the policy's, where a cloud cannot spell them as that does.
+func spellingNote(group lint.Group) model.Text {
+	respelled := group.Filter(func(f lint.Fault) bool { return f.Key != policyKey(f) })
+	if len(respelled) == 0 {
+		return nil
+	}
+	return model.Say("%s %s this cloud's spelling of %s.", respelled.QuotedKeys(), respelled.Plural("is", "are"), model.QuoteAll(respelled.Distinct(policyKey), "and"))
 }
 
 func isMisspelled(f lint.Fault) bool { return f.Tag.Key != "" && f.Tag.Key != f.Key }
@@ -100,13 +110,7 @@ func providerAlternative(group lint.Group) model.Text {
 	case lead.Part != "" || lead.Tag.Key != "" || lead.IsShared:
 		return nil
 	case flow.TakesDefaults(lead.Resource) && !takesDefaults(lead.Resource):
-		version := cloud.HasDefaultTags.From.Short() + " of the provider"
-		if cloud.IsGoogle(lead.Resource.Type) {
-			if version = cloud.HasDefaultLabels.From.Short() + " of the provider"; provider.Bridged {
-				version = cloud.FirstPulumiWithDefaultLabels + " of Pulumi's gcp package"
-			}
-		}
-		return model.Say("The provider's defaults could hold " + group.Plural("it", "them").String() + " instead, with version " + version + " or later.")
+		return model.Say("The provider's defaults could hold %s instead, with %s.", group.Plural("it", "them"), model.Say(versionWithDefaults(lead.Resource)))
 	case place == nil || place.IsLastResort:
 		return nil
 	}
@@ -117,9 +121,21 @@ func providerAlternative(group lint.Group) model.Text {
 		}
 	}
 	if others := offerOf(place).lacking - len(own); others > 0 {
-		return model.Say("Adding %s to %s instead would also give it to %s without it.", model.Quote(lead.Key), defaultsName(lead), model.Count(others, "other resource"))
+		return model.Say("Adding %s to %s instead would also give it to %s without it.", model.Quote(lead.Key), defaultsDestination(lead).Name, model.Count(others, "other resource"))
 	}
 	return nil
+}
+
+func versionWithDefaults(resource *model.Resource) string {
+	switch isGoogle, isPulumi := cloud.IsGoogle(resource.Type), resource.Provider.Bridged; {
+	case isGoogle && isPulumi:
+		return "version " + cloud.FirstPulumiWithDefaultLabels + " of Pulumi's gcp package or later"
+	case isGoogle:
+		return "version " + cloud.HasDefaultLabels.From.Short() + " of the provider or later"
+	case isPulumi:
+		return "a newer release of Pulumi's aws package, which also tags more types"
+	}
+	return "version " + cloud.HasDefaultTags.From.Short() + " of the provider or later"
 }
 
 // untaggedTypes lists the group's types, if it is about those that the repository never tags and nothing else.

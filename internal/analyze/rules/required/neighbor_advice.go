@@ -2,10 +2,13 @@ package required
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
 	"github.com/tagtrace/tagtrace/internal/analyze/lint"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/source"
 )
 
 // usualMap is a map that most of a module's tagged blocks take.
@@ -59,10 +62,7 @@ func usualMaps(all []subject) map[*model.Call]*usualMap {
 
 // lastBinding is the name by which a resource's block refers to a map.
 func lastBinding(trail *model.Trail, resource *model.Resource) (model.Step, bool) {
-	owner := ""
-	if resource.Call != nil {
-		owner = resource.Call.Address
-	}
+	owner := addressOf(resource.Call)
 	for _, step := range slices.Backward(trail.Steps()) {
 		if step.Kind == model.Binding && step.Owner == owner && step.Name != "" {
 			return step, true
@@ -71,16 +71,74 @@ func lastBinding(trail *model.Trail, resource *model.Resource) (model.Step, bool
 	return model.Step{}, false
 }
 
-// suits reports whether a resource with no tags would get a key from the map, or could be given it by a caller.
-func (m *usualMap) suits(s subject, key string) bool {
-	isBare := s.launchedKind == "" && s.written.Len() == 0 && len(s.written.Sources()) == 0
-	return m != nil && isBare && !convention.NamesResource(key) && (m.isInput || m.tags.Has(key) == model.Yes)
+// moduleMaps finds the map that a resource should take its tags from.
+type moduleMaps struct {
+	deployment *model.Deployment
+	usual      map[*model.Call]*usualMap
+	inputs     lint.Memo[moduleKey, *usualMap]
+}
+
+func newModuleMaps(deployment *model.Deployment, all []subject) *moduleMaps {
+	return &moduleMaps{deployment, usualMaps(all), lint.Memo[moduleKey, *usualMap]{}}
+}
+
+func (s subject) isBare() bool { return s.written.Len() == 0 && len(s.written.Sources()) == 0 }
+
+// of is the neighbors' map, if that has the key or a caller could put it there, and else the module's input for tags.
+func (m *moduleMaps) of(s subject, fault lint.Fault) *usualMap {
+	if s.launchedKind != "" || convention.NamesResource(fault.Key) {
+		return nil
+	}
+	if usual := m.usual[s.Call]; usual != nil && s.isBare() && (usual.isInput || usual.tags.Has(fault.Key) == model.Yes) {
+		return usual
+	}
+	name := m.inputFor(s.Resource)
+	isTaken := func(trail *model.Trail) bool {
+		return slices.ContainsFunc(trail.Steps(), func(step model.Step) bool { return step.Name == name })
+	}
+	if name == "" || fault.Anchor.Block != s.Block || slices.ContainsFunc(s.written.Sources(), isTaken) {
+		return nil
+	}
+	return m.inputs.Get(moduleKey{s.Call, name}, func() *usualMap {
+		input := &usualMap{name: name, isInput: true}
+		for _, given := range m.deployment.NamedValues(addressOf(s.Call), func(bare string) bool { return "var."+bare == name }) {
+			if given.Name == name {
+				input.tags = given.Value
+			}
+		}
+		return input
+	})
+}
+
+// inputFor prefers the input that is named as the resource's argument is. It is empty unless one stands out.
+func (m *moduleMaps) inputFor(resource *model.Resource) string {
+	inputs := m.deployment.TagInputs
+	if resource.Call != nil {
+		inputs = resource.Call.TagInputs
+	}
+	tagging, _ := cloud.TaggingOf(resource.Type)
+	switch {
+	case !tagging.IsMap() || source.IsRemote(resource.Header.File):
+		return ""
+	case slices.Contains(inputs, "var."+tagging.Path[len(tagging.Path)-1]):
+		return "var." + tagging.Path[len(tagging.Path)-1]
+	case len(inputs) == 1 && (cloud.IsGoogle(resource.Type) || !convention.HoldsOnlyLabels(strings.TrimPrefix(inputs[0], "var."))):
+		return inputs[0]
+	}
+	return ""
+}
+
+func addressOf(call *model.Call) string {
+	if call == nil {
+		return ""
+	}
+	return call.Address
 }
 
 // takesUsualMap holds only for an input. Another map may be for one purpose, or have tags that something selects by.
 func takesUsualMap(f lint.Fault) bool { return hasUsualMap(f) && breachOf(f).usual.isInput }
 
-func hasUsualMap(f lint.Fault) bool { return breachOf(f).usual != nil && !f.IsShared }
+func hasUsualMap(f lint.Fault) bool { return breachOf(f).usual != nil && isAtOwnBlock(f) }
 
 // usualMapHint names the neighbors' map where only the author can tell whether it fits.
 func usualMapHint(added lint.Group) model.Text {
@@ -98,7 +156,7 @@ func usualMapAdvice(group lint.Group) model.Text {
 	names := group.Distinct(func(f lint.Fault) string { return breachOf(f).usual.name })
 	for _, name := range names[:min(len(names), maxDestinations)] {
 		takers := group.Filter(func(f lint.Fault) bool { return breachOf(f).usual.name == name })
-		sentences = append(sentences, model.Say("Use %s, which the neighbors take, for %s.", model.Quote(name), destinations(takers)))
+		sentences = append(sentences, takingAdvice(name, takers))
 		if unset := takers.Filter(func(f lint.Fault) bool { return breachOf(f).usual.tags.Has(f.Key) != model.Yes }); len(unset) > 0 {
 			sentences = append(sentences, model.Say("Each caller must pass %s in it.", entriesFor(unset)))
 		}
@@ -106,11 +164,26 @@ func usualMapAdvice(group lint.Group) model.Text {
 	return model.Sentences(sentences...)
 }
 
+// takingAdvice gives the line by which some resources take a module's input.
+func takingAdvice(name string, takers lint.Group) model.Text {
+	argument := tagsArgument(takers[0])
+	if !all(takers, func(f lint.Fault) bool {
+		return !breachOf(f).hasOwnTags && shapeOf(f) == asMap && tagsArgument(f) == argument
+	}) {
+		return model.Say("Merge the module's %s into %s.", model.Quote(name), enumerate(destinationsOf(takers)))
+	}
+	blocks := destinationsOf(takers)
+	for i, block := range blocks {
+		blocks[i].Name = model.Position(block.At)
+	}
+	return model.Say("Write %s at %s.", lint.Setting(argument, model.WriteBare(name)), enumerate(blocks))
+}
+
 // sharedCodeAdvice warns against writing one environment's name where several roots, or calls of a module, would get it.
 func sharedCodeAdvice(added lint.Group) model.Text {
 	users := map[model.AnchorID]string{}
 	for _, f := range added {
-		if value, _ := breachOf(f).requirement.Value(); value != "" || !slices.Contains(convention.EnvironmentKeys, convention.Essence(f.Key)) {
+		if value, _ := breachOf(f).requirement.Value(); value != "" || emptyInputOf(f) != nil || !slices.Contains(convention.EnvironmentKeys, convention.Essence(f.Key)) {
 			continue
 		}
 		user := f.Root

@@ -1,6 +1,7 @@
 package required
 
 import (
+	"path"
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
@@ -32,6 +33,8 @@ type offer struct {
 	lacking int
 	// isUntaggedType is set on the place of all resources of a type, none of which has tags though others do.
 	isUntaggedType bool
+	// emptyInput is set on the place of a root's variable that the resources take, and that nothing fills.
+	emptyInput model.Step
 }
 
 // FaultDetail marks the type as a detail.
@@ -52,7 +55,10 @@ type inlets struct {
 	of map[*model.Resource][]*inlet
 	// taggedTypes are those of which some resource has tags of its own.
 	taggedTypes map[string]bool
-	lastResorts lint.Memo[string, *lint.Place]
+	// firstOfType is the first block of each type, and repeatedTypes are those that have another.
+	firstOfType   map[string]model.Range
+	repeatedTypes map[string]bool
+	lastResorts   lint.Memo[string, *lint.Place]
 }
 
 type inletID struct {
@@ -61,7 +67,10 @@ type inletID struct {
 }
 
 func newInlets(root string, all []subject) *inlets {
-	in := &inlets{root, lint.Memo[inletID, *inlet]{}, map[*model.Resource][]*inlet{}, map[string]bool{}, lint.Memo[string, *lint.Place]{}}
+	in := &inlets{
+		root: root, known: lint.Memo[inletID, *inlet]{}, of: map[*model.Resource][]*inlet{}, taggedTypes: map[string]bool{},
+		firstOfType: map[string]model.Range{}, repeatedTypes: map[string]bool{}, lastResorts: lint.Memo[string, *lint.Place]{},
+	}
 	ofProvider := lint.Memo[*model.Provider, []*inlet]{}
 	for i, s := range all {
 		if s.launchedKind != "" {
@@ -75,6 +84,11 @@ func newInlets(root string, all []subject) *inlets {
 			each.reached = append(each.reached, &all[i])
 		}
 		in.of[s.Resource] = found
+		if first, isSeen := in.firstOfType[s.Type]; !isSeen {
+			in.firstOfType[s.Type] = s.Header
+		} else if first != s.Header {
+			in.repeatedTypes[s.Type] = true
+		}
 		if s.written.Len() > 0 || s.written.IsOpen() {
 			in.taggedTypes[s.Type] = true
 		}
@@ -170,10 +184,66 @@ func (in *inlets) placesFor(s subject, requirement *policy.Requirement) (places 
 			places = append(places, place)
 		}
 	}
+	if input, takes := emptyInput(s); takes && !convention.NamesResource(requirement.Key) {
+		places = append(places, in.lastResorts.Get(input.Name, func() *lint.Place {
+			return &lint.Place{Name: input.At.File + "\x00" + input.Name + "\x00empty", IsLastResort: true, Detail: offer{emptyInput: input}}
+		}))
+	}
 	if !in.taggedTypes[s.Type] {
 		places = append(places, in.lastResorts.Get(s.Type, func() *lint.Place { return in.untagged(s.Type) }))
 	}
+	// One change to a module tags all that it leaves bare. Several blocks of a type that is never tagged are a matter of that type.
+	isInModule := s.Header.Line > 0 && !source.IsRemote(s.Header.File) && (s.Call != nil || path.Dir(s.Header.File) != in.root && !s.Provider.Bridged)
+	if isInModule && s.launchedKind == "" && s.isBare() && (in.taggedTypes[s.Type] || !in.repeatedTypes[s.Type]) {
+		name := "module\x00" + path.Dir(s.Header.File)
+		places = append(places, in.lastResorts.Get(name, func() *lint.Place { return &lint.Place{Name: name, IsLastResort: true} }))
+	}
 	return places
+}
+
+// holderPlaces has the tags of another resource, if a launcher passes those on as it is.
+func holderPlaces(s subject, key string) []*lint.Place {
+	if s.launch == nil {
+		return nil
+	}
+	way := s.launch.WayFor(key)
+	if way.Holder == nil || way.Holder == s.Resource || way.Switch != "" {
+		return nil
+	}
+	return []*lint.Place{lint.PlaceAt(model.AnchorOfMap(flow.OwnTags(way.Holder), way.Holder))}
+}
+
+// emptyInput finds the root's variable that is all there is to a resource's tags, and has none.
+func emptyInput(s subject) (model.Step, bool) {
+	if s.launchedKind != "" || s.written.Len() > 0 {
+		return model.Step{}, false
+	}
+	for _, trail := range s.written.Sources() {
+		steps := trail.Steps()
+		if i := slices.IndexFunc(steps, func(step model.Step) bool { return step.Block != "" }); i >= 0 && steps[i].IsRootInput() && !source.IsRemote(steps[i].At.File) {
+			return steps[i], steps[i].At.Line > 0
+		}
+	}
+	return model.Step{}, false
+}
+
+// emptyInputOf is the place of the variable that a fault's key should be given in, or nil.
+func emptyInputOf(f lint.Fault) *lint.Place {
+	if i := slices.IndexFunc(f.Places, func(place *lint.Place) bool { return offerOf(place).emptyInput.Name != "" }); i >= 0 && !f.IsShared {
+		return f.Places[i]
+	}
+	return nil
+}
+
+// clearing lists the places where a new key would get to a subject with no other edit.
+func (in *inlets) clearing(s subject, requirement *policy.Requirement) []*lint.Place {
+	var way flow.Way
+	if s.launch != nil {
+		way = s.launch.WayFor(requirement.Key)
+	}
+	return slices.DeleteFunc(in.placesFor(s, requirement), func(place *lint.Place) bool {
+		return place.IsLastResort || s.launch != nil && (way.Switch != "" || !arrivesBy(way, place, s.Resource))
+	})
 }
 
 // untagged is the place of a type that is never tagged, or of the whole root if nothing is.

@@ -63,6 +63,10 @@ func (v *Evaluator) Evaluate(target model.Target) (e *Evaluation, ok bool) {
 	module := e.setup.Module
 	e.deployment = &model.Deployment{
 		Root: root, Environment: e.environment.Name, Reusable: e.setup.Reusable && planned == nil, Skipped: e.setup.Skipped,
+		ExampleFolder: e.setup.ExampleFolder,
+	}
+	if e.setup.Reusable || len(e.setup.Dirs) > 1 {
+		e.deployment.TagInputs = tagInputs(module)
 	}
 	if module != nil {
 		e.deployment.Skipped = slices.Concat(e.setup.Skipped, module.Failures)

@@ -68,7 +68,7 @@ func (m *Module) newCall(key string, each Repetition) *Module {
 	child := m.evaluation.newModule(called.module, m, &model.Call{
 		Address: m.inside(key + each.Suffix), Block: key, Parent: m.call,
 		Header: config.Header(block), At: expr.Range(block.Range()),
-		Package: called.Package,
+		Package: called.Package, TagInputs: tagInputs(called.module),
 	})
 	child.callBlock, child.each, child.workingPath = block, each, called.workingPath
 	return child

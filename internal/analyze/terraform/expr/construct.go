@@ -146,9 +146,22 @@ func (e *Evaluator) loop(node *hclsyntax.ForExpr, scope Scope) model.Value {
 		}
 	}
 	if node.KeyExpr == nil {
-		return listOf(made, len(open) > 0)
+		list := listOf(made, len(open) > 0)
+		if makesPairs(node) && len(made) == 0 && len(collection.Sources()) > 0 {
+			// No item shows where the keys would come from.
+			return list.Via(collection.Sources()[0])
+		}
+		return list
 	}
 	return e.mapOf(collection, made, open, node.Group)
+}
+
+// makesPairs reports whether a loop lists a map's entries as objects of a key and a value, so that a new key comes by the map.
+func makesPairs(node *hclsyntax.ForExpr) bool {
+	pair, isObject := node.ValExpr.(*hclsyntax.ObjectConsExpr)
+	return isObject && node.KeyExpr == nil && len(pair.Items) == 2 && slices.ContainsFunc(pair.Items, func(item hclsyntax.ObjectConsItem) bool {
+		return hcl.ExprAsKeyword(item.KeyExpr) == "key" && node.KeyVar != "" && hcl.ExprAsKeyword(item.ValueExpr) == node.KeyVar
+	})
 }
 
 func (e *Evaluator) included(condition hclsyntax.Expression, scope Scope) model.Answer {

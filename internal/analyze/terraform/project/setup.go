@@ -34,6 +34,8 @@ type Setup struct {
 	Unread *model.Call
 	// Reusable marks a module that something we do not see is meant to call.
 	Reusable bool
+	// ExampleFolder is set for a root that only demonstrates a module.
+	ExampleFolder string
 	// SeesInputs and SeesProviders are false when some may come from where we cannot look.
 	SeesInputs, SeesProviders bool
 }
@@ -50,7 +52,7 @@ func (p *Project) SetUp(root string, environment Environment, outputs UnitOutput
 	reusable := looksReusable(module) && environment.Name == ""
 	seesAll := !reusable && !p.hasUnknownSource && !p.isAtmosComponent(root)
 	return Setup{
-		Module: module, Dirs: []string{root}, UnitInputs: model.NullValue, Reusable: reusable,
+		Module: module, Dirs: []string{root}, UnitInputs: model.NullValue, Reusable: reusable, ExampleFolder: p.exampleFolder(root),
 		SeesInputs: seesAll, SeesProviders: seesAll && p.showsProviders(module),
 	}
 }
