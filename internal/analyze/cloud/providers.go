@@ -98,3 +98,7 @@ func ConfusesRepeats(provider *model.Provider) bool {
 func HasNoEffect(resourceType, key string) bool {
 	return strings.HasPrefix(key, AutoscalerPrefix) && !launchesFromTemplate(resourceType)
 }
+
+// LegacyProviders constrains each provider to the versions that Terraform 0.11 installs.
+// Source: the changelog of aws 3.0.0, the guide to upgrading to google 3.0, and the README of azurerm 2.
+var LegacyProviders = map[string]string{"aws": "< 3.0", "azurerm": "< 2.0", "google": "< 3.0"}

@@ -91,7 +91,7 @@ func TestAFindingDoesNotPassTerraformsVersionsOffAsPulumis(t *testing.T) {
 	for want, files := range map[string]tree{
 		"Up to version 9 of Pulumi's gcp package": pulumitest.TypeScript(
 			`new gcp.compute.Instance("i", { labels: { team: "web" }, bootDisk: { initializeParams: { image: "debian" } } });`, "gcp 8.10.0"),
-		"from Terraform provider 5.39": pulumitest.TypeScript(`new aws.ec2.Instance("i", { tags: { team: "web" }, rootBlockDevice: { volumeSize: 8 } });`),
+		"from Pulumi's aws package 6.25": pulumitest.TypeScript(`new aws.ec2.Instance("i", { tags: { team: "web" }, rootBlockDevice: { volumeSize: 8 } });`),
 	} {
 		var said string
 		for _, finding := range pulumitest.Check(t, files.With(pulumitest.Requiring("team"))) {

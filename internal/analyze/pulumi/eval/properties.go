@@ -89,8 +89,8 @@ func (e *Run) vocabulary() names.Vocabulary {
 		if n.Role == Custom {
 			vocabulary.Types[n.Resource.Type] = n.Token
 		}
-		// A block without a quoted name could be mistaken for one of the author's own words.
-		if n.Owner == nil && strings.HasSuffix(n.Resource.Block, `"`) {
+		// A block of one word, as in YAML, reads well, and could be mistaken for a tag.
+		if n.Owner == nil && strings.Contains(n.Resource.Block, ".") {
 			vocabulary.Blocks[n.Resource.Block] = n.Address
 		}
 		if vocabulary.Tokens[n.Token] = true; strings.Contains(n.Address, model.StandInKey) {

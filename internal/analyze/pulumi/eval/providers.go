@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/bugs"
@@ -151,6 +152,9 @@ func listed(list model.Value) model.Value {
 // majorsAhead is how far each bridged package's major version is ahead of the Terraform provider's that it is built on.
 var majorsAhead = map[string]int{"aws": 1, "azure": 2, "gcp": 2}
 
+// firstWithDefaultTags is the first aws package that is built on one of cloud.HasDefaultTags. Source: its changelog.
+var firstWithDefaultTags = model.Version{4, 2}
+
 // terraformPackage turns a package's versions into those of its Terraform provider, which the tables of facts go by.
 func terraformPackage(pkg string, used model.Package) model.Package {
 	ahead, from, until := majorsAhead[pkg], used.Versions.From, used.Versions.Until
@@ -159,6 +163,11 @@ func terraformPackage(pkg string, used model.Package) model.Package {
 		return used
 	}
 	used.Bridged = true
+	if pkg == "aws" && until != (model.Version{}) && !firstWithDefaultTags.Before(until) && (model.Version{3}).Before(until) {
+		// Versions 3 and 4 are both built on version 3 of Terraform's.
+		used.Versions = model.Versions{From: model.Version{min(from[0], 3)}, Until: cloud.HasDefaultTags.From}
+		return used
+	}
 	if until[1]+until[2] > 0 {
 		until[0]++
 	}

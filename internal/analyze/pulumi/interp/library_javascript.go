@@ -60,7 +60,19 @@ func (in *interpreter) callJavaScript(name string, c *call) (value, bool) {
 	case "structuredClone", "lodash.cloneDeep":
 		return in.deepCopy(first, maxValueDepth), true
 	case "JSON.parse":
+		if data, isKnown := in.parseOpened(first); isKnown {
+			return data, true
+		}
 		return in.parseJSON(first), true
+	case "fs.readFileSync", "fs-extra.readFileSync":
+		encoding := in.lookupOr(c.get(1), text("encoding"), c.get(1))
+		if encoding.isNull() || encoding.Text == "utf8" || encoding.Text == "utf-8" {
+			return in.readFile(first)
+		}
+	case "js-yaml.load", "js-yaml.safeLoad", "yaml.parse":
+		if len(c.positional) == 1 {
+			return in.parseOpened(first)
+		}
 	case "process.exit":
 		return in.throw(c.at), true
 	}

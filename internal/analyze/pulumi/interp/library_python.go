@@ -45,7 +45,14 @@ func (in *interpreter) callPython(f *foreign, c *call) (value, bool) {
 	case "types.SimpleNamespace":
 		return in.collect(recordKind, c.keywords()), true
 	case "json.loads":
+		if data, isKnown := in.parseOpened(first); isKnown {
+			return data, true
+		}
 		return in.parseJSON(first), true
+	case "json.load", "yaml.safe_load", "yaml.full_load":
+		if len(c.positional) == 1 && len(c.keywords().entries) == 0 {
+			return in.parseOpened(first)
+		}
 	case "enum.auto":
 		return of(automatic), true
 	case "sys.exit":
@@ -119,6 +126,8 @@ func (in *interpreter) pythonBuiltIn(name string, c *call) (value, bool) {
 		return decorate(subject, classMethod, nil), true
 	case "property":
 		return decorate(subject, getter, nil), true
+	case "open":
+		return in.openFile(c)
 	case "exit":
 		return in.throw(c.at), true
 	}

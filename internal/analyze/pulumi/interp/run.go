@@ -32,6 +32,8 @@ type Loader interface {
 	Load(from, specifier string) *Module
 	// Submodule finds a module within a Python package, if anything imports it.
 	Submodule(parent *Module, name string) *Module
+	// Open gives a YAML or JSON file as a module that exports its data, by its path from where the program runs, or else nil.
+	Open(file string) *ir.File
 }
 
 type interpreter struct {
@@ -39,8 +41,10 @@ type interpreter struct {
 	host    program.Host
 	loader  Loader
 	modules map[*Module]*module
-	frame   *frame
-	scope   *scope
+	// opened has the data files that have been read, by their text.
+	opened map[string]*ir.File
+	frame  *frame
+	scope  *scope
 
 	steps, registered int
 	// unreachable is set while no path leads on from here, and outOfSteps once the steps are spent.
@@ -62,6 +66,7 @@ type interpreter struct {
 // Run evaluates a program from its entry module. With a record, the run is traced.
 func Run(entry *Module, loader Loader, host program.Host, record *trace.Record) []model.Skip {
 	in := &interpreter{host: host, explains: host.Explains(), loader: loader, modules: map[*Module]*module{}, tooDeep: map[*ir.Function]bool{}}
+	in.opened = map[string]*ir.File{}
 	in.frame, in.tracer = &frame{file: entry.Files[0]}, newTracer(record)
 	main := in.load(entry)
 	switch in.language() {

@@ -12,7 +12,7 @@ import (
 )
 
 // Cache holds parsed files by path and content. It is safe for concurrent use, and can serve many repositories.
-type Cache struct{ files once.Map[content, *ir.File] }
+type Cache struct{ files, opened once.Map[content, *ir.File] }
 
 type content struct{ path, text string }
 
@@ -21,6 +21,10 @@ func NewCache() *Cache { return &Cache{} }
 
 func (c *Cache) lower(file, text string) *ir.File {
 	return c.files.Get(content{file, text}, func() *ir.File { return frontEnd(file)(file, text) })
+}
+
+func (c *Cache) lowerOpened(file, text string) *ir.File {
+	return c.opened.Get(content{file, text}, func() *ir.File { return yaml.LowerOpened(file, text) })
 }
 
 func frontEnd(file string) func(path, text string) *ir.File {

@@ -43,6 +43,8 @@ type loaded struct {
 	modules map[string]*interp.Module
 	// imports gives the path of the module that each names, or none.
 	imports map[request]string
+	// data has each file that the program may open.
+	data    map[string]*ir.File
 	files   []string
 	skipped []model.Skip
 }
@@ -99,7 +101,7 @@ func (l *loader) load(p program.Program) *loaded {
 	if entry.path == "" {
 		l.skipped = []model.Skip{{At: project, Reason: model.Say("no %s program was found in %s", model.Quote(p.Runtime), model.Quote(main)), Cause: model.NoProgram}}
 	}
-	return &loaded{entry: l.modules[entry.path], modules: l.modules, imports: imports, files: slices.Sorted(maps.Keys(l.used)), skipped: l.skipped}
+	return &loaded{entry: l.modules[entry.path], modules: l.modules, imports: imports, data: l.openable(p), files: slices.Sorted(maps.Keys(l.used)), skipped: l.skipped}
 }
 
 // follow loads what an entry may import, a batch for each step away from it.

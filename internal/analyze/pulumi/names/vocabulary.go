@@ -47,7 +47,7 @@ func (v Vocabulary) Reword(text model.Text) model.Text {
 		case span.Code != nil:
 			span.Text, span.Code = v.write(*span.Code), nil
 		case v.Blocks[span.Text] != "":
-			span.Text = v.resource(v.Blocks[span.Text])[0].Text
+			span.Text = v.declaration(span.Text)
 		case v.isAddress(span.Text):
 			reworded = append(reworded, v.resource(span.Text)...)
 			continue
@@ -90,6 +90,23 @@ func (v Vocabulary) resource(full string) model.Text {
 	return model.Quote(class)
 }
 
+// declaration names a block by as much of its resources' name as is written out in it, which is what they all share.
+func (v Vocabulary) declaration(block string) string {
+	parts := address.FindStringSubmatch(v.Blocks[block])
+	written := nameInBlock.FindStringSubmatch(block)
+	switch class := v.class(parts[1]); {
+	case written == nil || written[1] == "" || !strings.HasPrefix(parts[2], written[1]):
+		return class
+	case parts[2] == written[1]:
+		return class + `("` + written[1] + `")`
+	default:
+		return class + `("` + written[1] + `...")`
+	}
+}
+
+// nameInBlock matches the fixed start of the string that a block is labeled with.
+var nameInBlock = regexp.MustCompile("[\"'`]([^\"'`${%\\\\]*)")
+
 // tokens has the token of each Terraform type. Of several, such as Bucket and BucketV2, it is the first.
 var tokens = sync.OnceValue(func() map[string]string {
 	byType := map[string]string{}
@@ -124,17 +141,15 @@ func (v Vocabulary) class(token string) string {
 }
 
 var (
-	// providerVersion matches a version as the tables of facts give it, which is not that of Pulumi's package.
-	providerVersion = regexp.MustCompile(`\bprovider \d+\.\d+`)
-	planWord        = regexp.MustCompile(`\bplan(s?)\b`)
-	applyWord       = regexp.MustCompile(`\b([Tt]he|each|every|first|second|next|at) apply\b`)
-	moduleWord      = regexp.MustCompile(`\b([Tt]he|[Aa]|this|each) module\b`)
-	blockWord       = regexp.MustCompile(`^ block\b( device)?`)
+	planWord   = regexp.MustCompile(`\bplan(s?)\b`)
+	applyWord  = regexp.MustCompile(`\b([Tt]he|each|every|first|second|next|at) apply\b`)
+	moduleWord = regexp.MustCompile(`\b([Tt]he|[Aa]|this|each) module\b`)
+	blockWord  = regexp.MustCompile(`^ block\b( device)?`)
 )
 
 // rewordProse changes the words for what the two tools both have. A plan of AWS Backup is none of Terraform's.
 func rewordProse(prose string, followsName, isOfBackups bool) string {
-	prose = providerVersion.ReplaceAllString(prose, "Terraform $0")
+	prose = withReleases(prose)
 	prose = applyWord.ReplaceAllString(prose, "$1 update")
 	prose = moduleWord.ReplaceAllString(prose, "$1 component")
 	if !isOfBackups {

@@ -27,6 +27,9 @@ type Module struct {
 	Requirements     []Requirement
 	// HasBackend is set for any backend block, and ConfiguresBackend for one that is not empty.
 	HasBackend, ConfiguresBackend bool
+	// LegacyAt is code that only Terraform 0.11 or older runs, if there is any. RefusesLegacy is set if required_version rules those out.
+	LegacyAt      model.Range
+	RefusesLegacy bool
 	// Failures say why the module cannot be trusted, if it cannot.
 	Failures []model.Skip
 }
@@ -112,6 +115,9 @@ func blockKey(block *hclsyntax.Block) (string, bool) {
 
 func (m *Module) addBlock(block *hclsyntax.Block, overriding bool) {
 	key, wellFormed := blockKey(block)
+	if wellFormed {
+		block = m.withMapsAsArguments(block)
+	}
 	earlier, exists := m.Blocks[key]
 	switch {
 	case !wellFormed:

@@ -20,6 +20,7 @@ type Requirement struct {
 }
 
 func (m *Module) addSettings(settings *hclsyntax.Block, overriding bool) {
+	m.noteTerraformVersion(settings)
 	for _, block := range settings.Body.Blocks {
 		switch block.Type {
 		case "backend", "cloud":

@@ -97,7 +97,7 @@ func (e *Evaluation) providerPackage(providerType string) model.Package {
 			for _, module := range e.closure {
 				requirements = append(requirements, module.Requirements...)
 			}
-			requirements = slices.DeleteFunc(requirements, otherProvider)
+			requirements = append(slices.DeleteFunc(requirements, otherProvider), e.legacyRequirements(providerType)...)
 		}
 		found := model.Package{Name: "hashicorp/" + providerType}
 		var written []string

@@ -92,6 +92,9 @@ func (e *editor) Propose(remedy model.Remedy) iter.Seq[model.Proposal] {
 			if title == nil || title.Phrase() == nil {
 				continue
 			}
+			if e.evaluation.IsLegacy() {
+				draft.UseLegacySyntax()
+			}
 			proposal := model.Proposal{Title: title, Splices: draft.Splices(), Declares: declaredIn(draft.Paragraphs())}
 			if len(proposal.Splices) == 0 || slices.Equal(proposal.Splices, last) {
 				continue

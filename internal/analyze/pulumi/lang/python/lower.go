@@ -199,13 +199,26 @@ func (l *lowerer) with(n *syntax.Node) ir.Node {
 	for _, item := range n.Child("with_clause").Parts() {
 		manager := item.Field("value")
 		if manager.Kind() == "as_pattern" {
-			entered := &ir.Opaque{Uses: []ir.Node{l.expression(manager.First())}}
+			entered := l.expression(manager.First())
+			// A file is its own context. What any other manager gives is not followed.
+			if !isCallOf(entered, "open") {
+				entered = &ir.Opaque{Uses: []ir.Node{entered}}
+			}
 			body = append(body, l.assign(l.target(manager.Field("alias").First()), entered, nil))
 		} else {
 			body = append(body, l.expression(manager))
 		}
 	}
 	return sequence(append(body, l.block(n.Field("body")))...)
+}
+
+func isCallOf(node ir.Node, function string) bool {
+	call, isCall := node.(*ir.Call)
+	if !isCall {
+		return false
+	}
+	name, isName := call.Callee.(*ir.Name)
+	return isName && name.Name == function
 }
 
 func (l *lowerer) match(n *syntax.Node) ir.Node {

@@ -34,6 +34,23 @@ func LowerData(path, text string) *ir.File {
 	return &ir.File{Path: path, Text: text, Language: ir.JavaScript, Body: []ir.Node{export}}
 }
 
+// laterDocument matches the line that starts a second document, and ownTag a tag of the file's own, such as !Ref.
+var laterDocument, ownTag = regexp.MustCompile(`(?ms)^[^#%\s].*\n---\s`), regexp.MustCompile(`(?m)(^|[:,\[-] *)![\w!]`)
+
+// LowerOpened is LowerData for a file that a program parses itself. It is nil for one that is not one plain document.
+func LowerOpened(path, text string) *ir.File {
+	if laterDocument.MatchString(text) || ownTag.MatchString(text) {
+		return nil
+	}
+	if file := LowerData(path, text); file.Problem == nil {
+		return file
+	}
+	return nil
+}
+
+// disputedScalar matches the bare words that YAML 1.1 and 1.2 read differently: truths, dates, and numbers of other bases.
+var disputedScalar = regexp.MustCompile(`(?i)^(yes|no|on|off|[-+]?(\d+(:\d+)+|0\w+|\d+_[\d_]*)|\d{4}-\d\d?-\d\d?([t ].*)?)$`)
+
 // Lower reads a program.
 func Lower(path, text string) *ir.File {
 	d, broken := parse(path, text)
@@ -144,6 +161,9 @@ func (l *lowerer) fresh(n *yaml.Node) ir.Node {
 }
 
 func (l *lowerer) scalar(n *yaml.Node) ir.Node {
+	if l.isData && n.Style == 0 && disputedScalar.MatchString(n.Value) {
+		return ir.Unknown
+	}
 	at := l.between(n, n)
 	switch n.ShortTag() {
 	case "!!null":

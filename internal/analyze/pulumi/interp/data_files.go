@@ -1,0 +1,55 @@
+package interp
+
+import (
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/ir"
+)
+
+// readFile gives the text of a data file, and notes whose it is.
+func (in *interpreter) readFile(path value) (content value, isKnown bool) {
+	if path.Kind != model.String || path.Sensitive {
+		return unknown, false
+	}
+	file := in.loader.Open(path.Text)
+	if file == nil || !in.spend(len(file.Text)/256) {
+		return unknown, false
+	}
+	in.opened[file.Text] = file
+	return text(file.Text), true
+}
+
+// openText is the field that holds an open file's text. No program can name it.
+const openText = "\x00text"
+
+// openFile is Python's open, for reading.
+func (in *interpreter) openFile(c *call) (file value, isKnown bool) {
+	content, isKnown := in.readFile(c.get(0, "file"))
+	if mode := c.get(1, "mode"); !isKnown || !mode.isNull() && mode.Text != "r" && mode.Text != "rt" && mode.Text != "rb" {
+		return unknown, false
+	}
+	read := function(func(c *call) value {
+		if len(c.positional) > 0 {
+			return in.tracer.derived(notNull, "read", content)
+		}
+		return content
+	})
+	opened := in.newCollection(recordKind)
+	in.makeUnknown(opened)
+	in.putKey(opened, text(openText), content, nil)
+	in.putKey(opened, text("read"), read, nil)
+	return of(opened), true
+}
+
+// parseOpened gives a fresh copy of what an opened file holds, from the file or its text. Each key keeps its line.
+func (in *interpreter) parseOpened(source value) (data value, isKnown bool) {
+	if is[*collection](source) {
+		source = in.lookupOr(source, text(openText), unknown)
+	}
+	file := in.opened[source.Text]
+	if source.Kind != model.String || file == nil {
+		return unknown, false
+	}
+	m := &module{source: &Module{Path: file.Path, Files: []*ir.File{file}}, scope: &scope{isFunction: true}, ready: true}
+	in.runModule(m)
+	return in.exportsOf(m), true
+}

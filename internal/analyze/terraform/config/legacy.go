@@ -1,0 +1,80 @@
+package config
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+// legacyTerraform are the versions before 0.12, in which a map may be written as a block and every expression is in a string.
+var legacyTerraform = model.Versions{Until: model.Version{0, 12}}
+
+// noteTerraformVersion notes what a required_version settles.
+func (m *Module) noteTerraformVersion(settings *hclsyntax.Block) {
+	switch Admitted(Setting(settings, "required_version")).Within(legacyTerraform) {
+	case model.Yes:
+		m.LegacyAt = Header(settings)
+	case model.No:
+		m.RefusesLegacy = true
+	default:
+	}
+}
+
+// legacyDataMaps names the map of each data source that old code commonly writes as a block.
+var legacyDataMaps = map[string]string{"terraform_remote_state": "config", "template_file": "vars"}
+
+// isMapIn reports whether a name can only be a map in a top-level block.
+func isMapIn(outer *hclsyntax.Block, name string) bool {
+	switch outer.Type {
+	case "resource":
+		tagging, _ := cloud.TaggingOf(outer.Labels[0])
+		return tagging.IsMap() && slices.Equal(tagging.Path, []string{name}) || name == "volume_tags" && outer.Labels[0] == "aws_instance"
+	case "data":
+		return legacyDataMaps[outer.Labels[0]] == name
+	case "variable":
+		return name == "default"
+	}
+	// OpenTofu has lifecycle in a module call, and the others escape names that are keywords.
+	return outer.Type == "module" && name != "lifecycle" && name != "_" && name != "dynamic"
+}
+
+// withMapsAsArguments gives a block in which each map that is written as a block is an argument. Files are shared, so it is a copy.
+func (m *Module) withMapsAsArguments(outer *hclsyntax.Block) *hclsyntax.Block {
+	isMap := func(block *hclsyntax.Block) bool {
+		return len(block.Labels)+len(block.Body.Blocks) == 0 && isMapIn(outer, block.Type) &&
+			outer.Body.Attributes[block.Type] == nil && len(BlocksNamed(outer, block.Type)) == 1
+	}
+	if !slices.ContainsFunc(outer.Body.Blocks, isMap) {
+		return outer
+	}
+	copied, body := *outer, *outer.Body
+	copied.Body, body.Attributes, body.Blocks = &body, hclsyntax.Attributes{}, nil
+	maps.Copy(body.Attributes, outer.Body.Attributes)
+	for _, block := range outer.Body.Blocks {
+		if !isMap(block) {
+			body.Blocks = append(body.Blocks, block)
+			continue
+		}
+		if body.Attributes[block.Type] = asArgument(block); m.LegacyAt.File == "" {
+			m.LegacyAt = Header(block)
+		}
+	}
+	return &copied
+}
+
+func asArgument(block *hclsyntax.Block) *hclsyntax.Attribute {
+	object := &hclsyntax.ObjectConsExpr{SrcRange: hcl.RangeBetween(block.OpenBraceRange, block.CloseBraceRange), OpenRange: block.OpenBraceRange}
+	inOrder := func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte }
+	for _, entry := range slices.SortedFunc(maps.Values(block.Body.Attributes), inOrder) {
+		name := &hclsyntax.ScopeTraversalExpr{
+			Traversal: hcl.Traversal{hcl.TraverseRoot{Name: entry.Name, SrcRange: entry.NameRange}}, SrcRange: entry.NameRange,
+		}
+		object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: &hclsyntax.ObjectConsKeyExpr{Wrapped: name}, ValueExpr: entry.Expr})
+	}
+	return &hclsyntax.Attribute{Name: block.Type, Expr: object, SrcRange: block.Range(), NameRange: block.TypeRange, EqualsRange: block.OpenBraceRange}
+}

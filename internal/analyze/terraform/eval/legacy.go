@@ -1,0 +1,41 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+)
+
+// IsLegacy reports whether only Terraform 0.11 or older can run the root.
+func (e *Evaluation) IsLegacy() bool { return e.legacyAt().File != "" }
+
+// legacyAt is the code that shows it. Where a version says otherwise, a map that is written as a block is only a slip.
+func (e *Evaluation) legacyAt() model.Range {
+	i := slices.IndexFunc(e.closure, func(m *config.Module) bool { return m.LegacyAt.File != "" })
+	if i < 0 || slices.ContainsFunc(e.closure, refusesLegacy) {
+		return model.Range{}
+	}
+	// Lock files came with Terraform 0.14.
+	if lock := e.lockFile(); lock != nil && lock.Body != nil {
+		return model.Range{}
+	}
+	return e.closure[i].LegacyAt
+}
+
+func refusesLegacy(module *config.Module) bool {
+	return module.RefusesLegacy || slices.ContainsFunc(module.Requirements, func(r config.Requirement) bool {
+		limit, exists := cloud.LegacyProviders[r.Provider]
+		return exists && config.Admitted(r.Constraint).Within(config.Admitted(limit)) == model.No
+	})
+}
+
+// legacyRequirements limits a provider to the versions that the root's Terraform can install.
+func (e *Evaluation) legacyRequirements(providerType string) []config.Requirement {
+	limit, exists := cloud.LegacyProviders[providerType]
+	if at := e.legacyAt(); exists && at.File != "" {
+		return []config.Requirement{{Provider: providerType, Constraint: limit, At: at}}
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+package terraform_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
+	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest/twins"
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/policy"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/terraformtest"
+)
+
+const legacyQueue = "resource \"aws_sqs_queue\" \"old\" {\n  tags {\n    Team = \"web\"\n  }\n}\n"
+
+func requiredVersion(constraint string) string {
+	return "terraform {\n  required_version = \"" + constraint + "\"\n}\n"
+}
+
+func TestLegacyCodeHasNoDefaultTags(t *testing.T) {
+	for text, want := range map[string]model.Answer{
+		legacyQueue: model.No, "data \"terraform_remote_state\" \"a\" {\n  config {}\n}\n": model.No,
+		requiredVersion("~> 0.11.7"): model.No, requiredVersion("< 0.12"): model.No,
+		requiredVersion("~> 0.11"): model.Maybe, requiredVersion(">= 1.0") + legacyQueue: model.Maybe,
+		"terraform {\n  required_providers {\n    aws = \"~> 5.0\"\n  }\n}\n" + legacyQueue: model.Yes,
+		"resource \"google_monitoring_metric_descriptor\" \"a\" {\n  labels {}\n}\n":        model.Maybe,
+	} {
+		files := analyzetest.Tree{"main.tf": terraformtest.Provider + terraformtest.Queue("{}"), "more.tf": text}
+		deployment, _ := terraformtest.Open(files, terraform.Options{}).Read(model.Target{Root: "."})
+		for _, resource := range deployment.Resources {
+			if got := resource.Provider.Versions.Within(cloud.HasDefaultTags); resource.Type == "aws_sqs_queue" && got != want {
+				t.Errorf("got %v, want %v, for:\n%s", got, want, text)
+			}
+		}
+	}
+}
+
+func TestFixesAreValidInLegacyCode(t *testing.T) {
+	queue := func(body string) string { return "resource \"aws_sqs_queue\" \"it\" {\n" + body + "}\n" }
+	const old = "data \"terraform_remote_state\" \"a\" {\n  config {}\n}\n"
+	for text, want := range map[string]string{
+		legacyQueue: `Owner = "platform"`, old + queue(""): `Owner = "platform"`,
+		// Braces and bare calls cannot stand in a string there.
+		old + queue("  tags = \"${map(\"Team\", \"web\")}\"\n"):                      "",
+		old + queue("  tags = \"${merge(map(\"A\", \"b\"), map(\"C\", \"d\"))}\"\n"): "",
+	} {
+		findings := twins.Check(t, analyzetest.Tree{"main.tf": terraformtest.Provider + text, policy.Path: "required:\n  - key: Owner\n    default: platform\n"}).Findings
+		printed := twins.Print(findings)
+		if len(findings) != 1 || (findings[0].Fix != nil) != (want != "") || !strings.Contains(printed, want) || strings.Contains(printed, "default_tags") {
+			t.Errorf("for:\n%s\ngot:\n%s", text, printed)
+		}
+	}
+}

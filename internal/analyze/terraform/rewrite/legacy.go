@@ -1,0 +1,29 @@
+package rewrite
+
+import "regexp"
+
+const (
+	legacyName      = `[A-Za-z_][\w-]*`
+	legacyReference = legacyName + `(?:\.` + legacyName + `)+`
+	legacyString    = `"(?:[^"\\$%\n]|\\["\\]|\$\{` + legacyReference + `\})*"`
+	legacyKey       = `(?:` + legacyName + `|` + legacyString + `)`
+	legacyEntry     = legacyKey + ` *= *(?:` + legacyString + `|true|false|\d+)`
+	legacyOpening   = legacyName + ` *(?:= *)?\{`
+)
+
+var (
+	// bareReference matches a line that sets a name to a reference, which Terraform 0.11 takes only in a string.
+	bareReference = regexp.MustCompile(`(?m)^([ \t]*` + legacyKey + ` *= *)(` + legacyReference + `)(\r?\n|\z)`)
+	// legacyText matches one key or string, or else entries and blocks of literals. Functions, loops and types are left out.
+	legacyText = regexp.MustCompile(`^\s*` + legacyKey + `\s*$|^(?:[\s,}]|#[^\n]*\n|` + legacyEntry + `|` + legacyOpening + `)*$`)
+)
+
+// UseLegacySyntax rewrites the edits so far for Terraform 0.11. The draft fails if that might not read one of them.
+func (d *Draft) UseLegacySyntax() {
+	for _, edits := range d.splices {
+		for i := range edits {
+			edits[i].text = bareReference.ReplaceAllString(edits[i].text, `$1"$${$2}"$3`)
+			d.failed = d.failed || !legacyText.MatchString(edits[i].text)
+		}
+	}
+}
