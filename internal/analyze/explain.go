@@ -134,11 +134,11 @@ func explainResources(traced *flow.Result, address string) []ExplainedResource {
 		}
 		resource := ExplainedResource{
 			Root: traced.Root, Environment: traced.Environment, Name: name,
-			Address: tagged.Address, Type: tagged.Type, At: tagged.Header, ExplainedTags: explainTags(tagged.Effective, tagged.Resource, traced.Editor),
+			Address: tagged.Address, Type: tagged.Type, At: tagged.Header, ExplainedTags: explainTags(tagged.Effective, tagged.Resource, traced.Deployment),
 		}
 		for _, launch := range launches[tagged.Resource] {
 			for _, kind := range launch.Kinds() {
-				resource.Launches = append(resource.Launches, ExplainedLaunch{kind + "s", explainTags(launch.Tags[kind], tagged.Resource, traced.Editor)})
+				resource.Launches = append(resource.Launches, ExplainedLaunch{kind + "s", explainTags(launch.Tags[kind], tagged.Resource, traced.Deployment)})
 			}
 		}
 		resources = append(resources, resource)
@@ -147,17 +147,17 @@ func explainResources(traced *flow.Result, address string) []ExplainedResource {
 	return resources
 }
 
-func explainTags(tags model.Value, resource *model.Resource, source model.Editor) ExplainedTags {
+func explainTags(tags model.Value, resource *model.Resource, deployment *model.Deployment) ExplainedTags {
 	explained := ExplainedTags{Complete: !tags.IsOpen(), WhyOpen: whyOpen(tags, resource)}
 	for _, entry := range tags.Entries() {
-		tag := ExplainedTag{Key: entry.Key, Sensitive: entry.Value.Sensitive, At: entry.Origin.Start(), Trail: entry.Origin.Steps()}
+		tag := ExplainedTag{Key: entry.Key, Sensitive: entry.Value.Sensitive, At: entry.Origin.Start(), Trail: model.ReadableSteps(entry.Origin.Steps(), deployment.Vocabulary)}
 		if tag.Known = entry.Value.IsScalar() && !tag.Sensitive; tag.Known {
 			tag.Value = entry.Value.Text
 		} else if !tag.Sensitive {
 			tag.Why = whyUnknown(entry, resource, explained.WhyOpen)
 		}
 		for i, step := range tag.Trail {
-			if source != nil && strings.ContainsAny(step.Block, "\"'`") {
+			if source := deployment.Editor; source != nil && strings.ContainsAny(step.Block, "\"'`") {
 				tag.Trail[i].Block = model.BlockWithout(step.Block, source.Secrets(step.At.File))
 			}
 		}

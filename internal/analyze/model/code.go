@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -106,7 +107,19 @@ func (f Finding) Reworded(vocabulary Vocabulary) Finding {
 	for _, text := range f.texts() {
 		*text = vocabulary.Reword(*text)
 	}
+	f.Trail = ReadableSteps(f.Trail, vocabulary)
 	return f
+}
+
+// ReadableSteps gives a tool's own name to each block that is labeled with a template, which is code and no name.
+func ReadableSteps(steps []Step, vocabulary Vocabulary) []Step {
+	steps = slices.Clone(steps)
+	for i, step := range steps {
+		if vocabulary != nil && strings.ContainsAny(step.Block, "`{") {
+			steps[i].Block = vocabulary.Reword(Quote(step.Block))[0].Text
+		}
+	}
+	return steps
 }
 
 // Lines quotes things to write as "a, b and c", and counts those past the first few. Each is in Terraform's spelling, and
