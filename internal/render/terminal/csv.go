@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
 // auditColumns may grow at the end only.
