@@ -54,7 +54,6 @@ func (c *comparison) assess(q *question, own *changes, tree *editedTree) outcome
 		return outcome{answer: ineffective}
 	case slices.ContainsFunc(own.differences, func(difference model.Difference) bool { return !c.permits(q.effect, difference) }),
 		slices.ContainsFunc(own.differences, clashesInUnreadModule),
-		c.losesTagInUnreadModule(own.differences),
 		slices.ContainsFunc(own.addresses, func(address string) bool { return c.clearsDismissed(q.goal, address) }),
 		c.mendsOthers(q, own),
 		slices.ContainsFunc(own.tagDiffs, func(diff change.TagDiff) bool { return c.harms(q, diff, len(own.introduced) > 0) }):

@@ -29,7 +29,6 @@ func (t trial) consequence() model.Text {
 		sentenceAbout("It replaces the tasks of %s, which forces a new deployment.", effects[redeploys]),
 		sentenceAbout("Terraform then reads the data of %s only at apply, and may replace what is made from it, or fail to plan.", effects[readsLate]),
 		sentenceAbout("The tasks of %s get their first tags, and will not start unless its role may tag them.", effects[needsPermission]),
-		sentenceAbout("The key is also renamed in the tags of %s, which could not be read, so check that nothing there looks it up.", effects[renamesInUnread]),
 		sentenceAbout("The new tags reach %s, which could not be read and launches nodes, so they may roll those.", effects[reachesUnreadNodes]),
 	)...)
 }
@@ -37,8 +36,6 @@ func (t trial) consequence() model.Text {
 // caveats say what else a fix does, and what it leaves unfixed.
 func (p *prover) caveats(proven trial, group lint.Group) model.Text {
 	effects := proven.sideEffects()
-	// The consequence has said more of those.
-	unread := slices.DeleteFunc(effects[reachesUnread], func(block string) bool { return slices.Contains(effects[renamesInUnread], block) })
 	var sentences []model.Text
 	if caveat := group[0].Traits().Caveat; caveat != nil {
 		sentences = append(sentences, caveat(group))
@@ -54,7 +51,7 @@ func (p *prover) caveats(proven trial, group lint.Group) model.Text {
 		sentenceAbout("Changes to the tags of %s are ignored, so what is already deployed there stays as it is.", effects[isIgnored]),
 		sentenceAbout("CloudFormation then updates %s, which retags what is in the stack and can change it in other ways.", effects[updatesStack]),
 		sentenceAbout("Reports and selectors outside this repository still use %s.", effects[renames]),
-		sentenceAbout("The new tags also reach %s, which could not be read, so what they do there is not proven.", unread),
+		sentenceAbout("The new tags also reach %s, which could not be read, so what they do there is not proven.", effects[reachesUnread]),
 		aboutExempt(distinct(effects[changesExempt])),
 		group.Unfixed(p.unfixed(proven, group)),
 	)...)

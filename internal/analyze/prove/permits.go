@@ -25,7 +25,7 @@ func (c *comparison) permits(effect model.Effect, difference model.Difference) b
 	case difference.Provider != nil:
 		return cloud.IsDefaultTags(difference.Path) && !difference.Encoded || declares(effect, "", difference.Path)
 	case difference.Call != nil:
-		return gains && convention.LeadsToTags(difference.Path) || isRenamedInUnreadModule(effect, difference)
+		return gains && convention.LeadsToTags(difference.Path)
 	case difference.Output && len(difference.Path) > 1:
 		// An output may hold a whole resource.
 		return gains || slices.ContainsFunc(effect.Arguments, func(argument model.TypeArgument) bool {

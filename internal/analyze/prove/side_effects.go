@@ -21,8 +21,7 @@ const (
 	redeploys
 	needsPermission
 	readsLate
-	// renamesInUnread, reachesUnreadNodes and reachesUnread are about a module that cannot be read.
-	renamesInUnread
+	// reachesUnreadNodes and reachesUnread are about a module that cannot be read.
 	reachesUnreadNodes
 	// deployed is present when some resource of the finding exists already, so that its fault's Consequence applies.
 	deployed
@@ -71,9 +70,6 @@ func (c *comparison) sideEffectsOf(q *question, own *changes) sideEffects {
 		}
 		for _, call := range calls {
 			addLateReads(call.Address)
-			if isRenamedInUnreadModule(q.effect, difference) {
-				effects.add(renamesInUnread, call.Block)
-			}
 			mayRollNodes := difference.OfVersion || cloud.LaunchesNodes(call) || convention.DescribesNodes(call.Args)
 			if mayRollNodes && !undeployed[call.Address] {
 				effects.add(reachesUnreadNodes, call.Block)

@@ -8,42 +8,7 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
-	"github.com/tagtrace/tagtrace/internal/analyze/selectors"
 )
-
-// isRenamedInUnreadModule reports whether a key that a remedy renames leaves the tags of a module that cannot be read. The
-// module may look it up, so such a fix is unsafe.
-func isRenamedInUnreadModule(effect model.Effect, difference model.Difference) bool {
-	last := len(difference.Path) - 1
-	return difference.Call != nil && difference.Kind == model.Removed && !difference.Encoded && last > 0 &&
-		convention.LeadsToTags(difference.Path) && slices.Contains(effect.Renamed, difference.Path[last])
-}
-
-// losesTagInUnreadModule reports whether a key leaves such a module's tags with none in its place, or while something selects
-// by it. The module's resources may be of any type.
-func (c *comparison) losesTagInUnreadModule(differences []model.Difference) bool {
-	type input struct{ call, path string }
-	gains, losses := map[input]bool{}, map[input][]string{}
-	for _, difference := range differences {
-		if last := len(difference.Path) - 1; difference.Call != nil && last > 0 {
-			in := input{difference.Call.Address, strings.Join(difference.Path[:last], ".")}
-			gains[in] = gains[in] || difference.Kind == model.Added
-			if difference.Kind == model.Removed && !difference.OfVersion {
-				losses[in] = append(losses[in], difference.Path[last])
-			}
-		}
-	}
-	isSelected := func(key string) bool {
-		_, found := c.Selectors.Selecting(selectors.Tag{Key: key})
-		return found
-	}
-	for in, keys := range losses {
-		if !gains[in] || slices.ContainsFunc(keys, isSelected) {
-			return true
-		}
-	}
-	return false
-}
 
 // clashesInUnreadModule reports whether a change gives a module that cannot be read the same key by a default and by an input.
 func clashesInUnreadModule(difference model.Difference) bool {

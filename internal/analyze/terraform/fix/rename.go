@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -48,12 +49,26 @@ func (e *editor) renameText(remedy model.RenameTag) []attempt {
 	}}
 }
 
+// renameOnTrail spares the readers of the old key. Where the only one may be a module that cannot be read, there is no fix:
+// its author would look into the module and rename the one line, and not wrap every use.
 func (e *editor) renameOnTrail(remedy model.RenameTag) []attempt {
+	if len(e.code.LookupsOf(remedy.Tag.Key)[remedy.Tag.Origin.Start()]) == 0 && e.goesIntoUnreadModule(remedy.Tag) {
+		return nil
+	}
 	title := func(place model.Text) model.Text {
 		return model.Say("rename %s to %s in %s only", model.Quote(remedy.Tag.Key), model.Quote(remedy.Key), place)
 	}
 	return e.wrapOnTrail(remedy.Tag, title, func(string) (string, string) {
 		return "{ for key, value in ", " : (key == " + config.Quote(remedy.Tag.Key) + " ? " + config.Quote(remedy.Key) + " : key) => value }"
+	})
+}
+
+func (e *editor) goesIntoUnreadModule(tag model.Entry) bool {
+	return slices.ContainsFunc(e.evaluation.Deployment().Unread, func(call *model.Call) bool {
+		return slices.ContainsFunc(call.Args.Entries(), func(input model.Entry) bool {
+			given, has := input.Value.Entry(tag.Key)
+			return has == model.Yes && given.Origin.Start() == tag.Origin.Start()
+		})
 	})
 }
 
