@@ -27,8 +27,11 @@ type ReaderFault struct {
 	Remedy    Remedy
 }
 
-// KeysSlot stands for the keys of a fault's finding, and EntriesSlot for the lines that write them.
-var KeysSlot, EntriesSlot = Text{{Kind: Slot, Text: "keys"}}, Text{{Kind: Slot, Text: "entries"}}
+// The slots stand for the keys of a fault's finding, and for the lines that write them.
+var (
+	KeysSlot    = Text{{Kind: Slot, Text: "keys"}}
+	EntriesSlot = Text{{Kind: Slot, Text: "entries"}}
+)
 
 // UpdateKind is a kind of change to the tags of a resource that exists.
 type UpdateKind uint8

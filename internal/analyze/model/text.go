@@ -118,7 +118,7 @@ func (t Text) String() string {
 	var out strings.Builder
 	for _, span := range t {
 		switch span.Kind {
-		case Prose:
+		case Prose, Slot:
 			out.WriteString(span.Text)
 		case Quoted:
 			mark := `"`
