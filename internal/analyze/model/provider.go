@@ -21,6 +21,8 @@ type Provider struct {
 	Block string
 	// IsImplicit is set when nothing declares it, so that At and Block are only where its default tags would go.
 	IsImplicit bool
+	// IsLegacy is set in code for Terraform 0.11, which would have to be rewritten to use a current version.
+	IsLegacy bool
 	// Settings holds its arguments, as Resource.Args does.
 	Settings Value
 	// DefaultTags is Null when there are none.

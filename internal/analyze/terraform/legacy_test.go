@@ -48,7 +48,7 @@ func TestFixesAreValidInLegacyCode(t *testing.T) {
 	} {
 		findings := twins.Check(t, analyzetest.Tree{"main.tf": terraformtest.Provider + text, policy.Path: "required:\n  - key: Owner\n    default: platform\n"}).Findings
 		printed := twins.Print(findings)
-		if len(findings) != 1 || (findings[0].Fix != nil) != (want != "") || !strings.Contains(printed, want) || strings.Contains(printed, "default_tags") {
+		if len(findings) != 1 || (findings[0].Fix != nil) != (want != "") || !strings.Contains(printed, want) || strings.Contains(printed, "defaults") {
 			t.Errorf("for:\n%s\ngot:\n%s", text, printed)
 		}
 	}

@@ -28,7 +28,7 @@ func missingAdvice(group lint.Group) model.Text {
 	written := added.Filter(func(f lint.Fault) bool { return !takesUsualMap(f) })
 	return model.Sentences(
 		renameAdvice(group.Filter(isRenamed)), usualMapAdvice(added.Filter(takesUsualMap)),
-		additionAdvice(written), usualMapHint(written), sharedCodeAdvice(written), launchAdvice(launched), bareLauncherAdvice(launched),
+		additionAdvice(written), unappliedDefaultsAdvice(written), usualMapHint(written), sharedCodeAdvice(written), launchAdvice(launched), bareLauncherAdvice(launched),
 	)
 }
 

@@ -109,6 +109,8 @@ func providerAlternative(group lint.Group) model.Text {
 	switch {
 	case lead.Part != "" || lead.Tag.Key != "" || lead.IsShared:
 		return nil
+	case provider.IsLegacy:
+		return nil
 	case flow.TakesDefaults(lead.Resource) && !takesDefaults(lead.Resource):
 		return model.Say("The provider's defaults could hold %s instead, with %s.", group.Plural("it", "them"), model.Say(versionWithDefaults(lead.Resource)))
 	case place == nil || place.IsLastResort:
@@ -132,8 +134,6 @@ func versionWithDefaults(resource *model.Resource) string {
 		return "version " + cloud.FirstPulumiWithDefaultLabels + " of Pulumi's gcp package or later"
 	case isGoogle:
 		return "version " + cloud.HasDefaultLabels.From.Short() + " of the provider or later"
-	case isPulumi:
-		return "a newer release of Pulumi's aws package, which also tags more types"
 	}
 	return "version " + cloud.HasDefaultTags.From.Short() + " of the provider or later"
 }

@@ -75,7 +75,7 @@ func (m *Module) passedProvider(name string) (passed string, listed bool) {
 
 func (e *Evaluation) newProvider(providerType string, settings model.Value) *Provider {
 	provider := model.NewProvider(e.providerPackage(providerType))
-	provider.Settings = settings
+	provider.Settings, provider.IsLegacy = settings, e.IsLegacy()
 	if argument, exists := cloud.DefaultTagsArgument(providerType); exists {
 		provider.DefaultTags = settings.At(argument...)
 	}
