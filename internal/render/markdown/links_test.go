@@ -97,3 +97,12 @@ func TestNoLinkPushesALineOutOfAList(t *testing.T) {
 		t.Errorf("want the first line linked, and the last still there:\n%s", got)
 	}
 }
+
+func TestPlacesToWriteAreListedInAFold(t *testing.T) {
+	finding, at := sample(), model.Range{File: "a/main.tf", Line: 2}
+	finding.Destinations = []model.Destination{{At: at, Name: model.Say("%s (%s)", model.Quote("local.tags"), model.Position(at)), Keys: []string{"Owner"}, Resources: 3}}
+	const want = "<summary>1 place to write</summary>\n\n- `Owner` in `local.tags` ([`a/main.tf:2`](https://git.example/acme/infra/blob/head/a/main.tf#L2)), for 3 resources\n"
+	if got := markdown.Comment(finding, nil, linking("head")); !strings.Contains(got, want) {
+		t.Errorf("want %q in:\n%s", want, got)
+	}
+}

@@ -176,7 +176,12 @@ func defaultsDestination(f lint.Fault) model.Destination {
 		return model.Destination{At: model.Range{File: f.Root}, Name: model.Say("the %s of the provider of %s", argument, folderName(f.Root))}
 	}
 	block, folder := model.Quote("provider "+model.WriteString(path.Base(provider.Name)).String()), codeFolder(f)
-	return model.Destination{At: model.Range{File: folder}, Name: model.Say("the %s of a new %s block in %s", argument, block, folderName(folder))}
+	name := model.Say("the %s of a new %s block in %s", argument, block, folderName(folder))
+	if folder != f.Root {
+		// Two default configurations would be an error.
+		name = model.Say("%s (or beside each unit, if other units generate one)", name)
+	}
+	return model.Destination{At: model.Range{File: folder}, Name: name}
 }
 
 func folderName(dir string) model.Text {

@@ -26,7 +26,7 @@ func findMissingKeys(pass *lint.Pass) {
 	providers := sync.OnceValue(func() []*model.Provider { return lint.Providers(pass.Tags) })
 	doubter, withDefaults := defaults.NewDoubter(pass.Tags, pass.Policy), lint.Memo[providerKey, *model.Provider]{}
 	everywhere, written := lint.Memo[string, bool]{}, newPrecedents(pass.Change, all)
-	ways := sync.OnceValue(func() *inlets { return newInlets(pass.Tags.Root, all) })
+	ways := sync.OnceValue(func() *inlets { return newInlets(pass.Tags.Deployment, all) })
 	usual := sync.OnceValue(func() *moduleMaps { return newModuleMaps(pass.Tags.Deployment, all) })
 	for _, subject := range all {
 		for i := range subject.requirements {

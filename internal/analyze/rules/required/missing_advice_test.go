@@ -92,6 +92,10 @@ func TestAdviceCanBeFollowed(t *testing.T) {
 			},
 			[]string{"to the tags of each"},
 		},
+		"a module with no caller and tags of its own": {
+			analyzetest.Tree{"app/main.tf": bareVault + "resource \"azurerm_public_ip\" \"it\" {\n  tags = { Use = \"a\" }\n}\n"},
+			[]string{"to the tags of each"},
+		},
 		"defaults that serve one resource": {
 			analyzetest.Tree{"main.tf": "provider \"aws\" {\n  default_tags {\n    tags = { Team = \"a\" }\n  }\n}\n" + untaggedQueue},
 			[]string{`to the "default_tags" of "provider.aws"`},
@@ -100,7 +104,7 @@ func TestAdviceCanBeFollowed(t *testing.T) {
 			analyzetest.Tree{
 				"a/terragrunt.hcl": `terraform { source = "../app" }`, "b/terragrunt.hcl": `terraform { source = "../app" }`, "app/main.tf": queues,
 			},
-			[]string{"to the \"default_tags\" of a new `provider \"aws\"` block in \"app\"."},
+			[]string{"to the \"default_tags\" of a new `provider \"aws\"` block in \"app\" (or"},
 		},
 		"nodes that take their cluster's labels": {
 			analyzetest.Tree{"main.tf": snippet.Provider("google", "4.80.0", "") + "resource \"google_container_cluster\" \"it\" {\n  remove_default_node_pool = true\n}\n" +

@@ -49,8 +49,9 @@ func offerOf(place *lint.Place) (detail offer) {
 
 // inlets knows those of one deployment.
 type inlets struct {
-	root  string
-	known lint.Memo[inletID, *inlet]
+	root       string
+	isReusable bool
+	known      lint.Memo[inletID, *inlet]
 	// of lists each resource's, nearest first.
 	of map[*model.Resource][]*inlet
 	// taggedTypes are those of which some resource has tags of its own.
@@ -66,9 +67,9 @@ type inletID struct {
 	provider    *model.Provider
 }
 
-func newInlets(root string, all []subject) *inlets {
+func newInlets(of *model.Deployment, all []subject) *inlets {
 	in := &inlets{
-		root: root, known: lint.Memo[inletID, *inlet]{}, of: map[*model.Resource][]*inlet{}, taggedTypes: map[string]bool{},
+		root: of.Root, isReusable: of.Reusable, known: lint.Memo[inletID, *inlet]{}, of: map[*model.Resource][]*inlet{}, taggedTypes: map[string]bool{},
 		firstOfType: map[string]model.Range{}, repeatedTypes: map[string]bool{}, lastResorts: lint.Memo[string, *lint.Place]{},
 	}
 	ofProvider := lint.Memo[*model.Provider, []*inlet]{}
@@ -192,13 +193,20 @@ func (in *inlets) placesFor(s subject, requirement *policy.Requirement) (places 
 	if !in.taggedTypes[s.Type] {
 		places = append(places, in.lastResorts.Get(s.Type, func() *lint.Place { return in.untagged(s.Type) }))
 	}
-	// One change to a module tags all that it leaves bare. Several blocks of a type that is never tagged are a matter of that type.
-	isInModule := s.Header.Line > 0 && !source.IsRemote(s.Header.File) && (s.Call != nil || path.Dir(s.Header.File) != in.root && !s.Provider.Bridged)
-	if isInModule && s.launchedKind == "" && s.isBare() && (in.taggedTypes[s.Type] || !in.repeatedTypes[s.Type]) {
+	// One change to a module tags all that it keeps from its callers. Several blocks of a type that is never tagged are a matter of that type.
+	if in.isLeftToModule(s) && (in.taggedTypes[s.Type] || !in.repeatedTypes[s.Type]) {
 		name := "module\x00" + path.Dir(s.Header.File)
 		places = append(places, in.lastResorts.Get(name, func() *lint.Place { return &lint.Place{Name: name, IsLastResort: true} }))
 	}
 	return places
+}
+
+// isLeftToModule reports whether a resource is in one of the repository's modules, and takes no tags from a caller.
+func (in *inlets) isLeftToModule(s subject) bool {
+	if _, isSupplied := model.SupplyOfMap(s.written, s.Resource); isSupplied || s.launchedKind != "" || s.Header.Line == 0 || source.IsRemote(s.Header.File) {
+		return false
+	}
+	return s.Call != nil || in.isReusable || path.Dir(s.Header.File) != in.root && !s.Provider.Bridged
 }
 
 // holderPlaces has the tags of another resource, if a launcher passes those on as it is.
