@@ -38,3 +38,16 @@ func TestACallDoesNotHideARootFromThePullRequestThatAddsIt(t *testing.T) {
 		"and no more":  {nil, tree{"a/m.tf": given}, nil},
 	})
 }
+
+func TestACallerThatDoesNotParseHidesNoRoot(t *testing.T) {
+	type tree = analyzetest.Tree
+	const source = " {\n  source = \"../m\"\n}\n\n{{{\n"
+	base := tree{"m/main.tf": namedQueue("old", "old", "{}")}
+	for file, text := range map[string]string{"t/main.tf": `module "m"` + source, "t/terragrunt.hcl": "terraform" + source} {
+		head := base.With(tree{file: text, "m/new.tf": namedQueue("new", "new", `{ Environment = "bad" }`)})
+		report, err := analyze.Check(wayRepository{}.request(twins.Change(base, head)), head, base, nil)
+		if err != nil || len(report.Findings) != 1 {
+			t.Errorf("%s: %v, and found:\n%s", file, err, twins.Print(report.Findings))
+		}
+	}
+}

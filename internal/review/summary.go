@@ -22,6 +22,7 @@ func (a *analysis) summary(commit string, threads threadState) markdown.Summary 
 	if a.listsAll {
 		summary.ExistingFindings = a.report.Existing
 	}
+	causes := a.causes()
 	for i, finding := range a.report.Findings {
 		if dismissal, dismissed := a.dismissalOf(finding); dismissed {
 			summary.Dismissed = append(summary.Dismissed, markdown.Dismissed{Finding: finding, Dismissal: dismissal})
@@ -31,7 +32,7 @@ func (a *analysis) summary(commit string, threads threadState) markdown.Summary 
 			continue
 		}
 		listed, thread := markdown.Listed{Finding: finding}, threads.ofFinding[i]
-		if cause := a.causeOf(finding); thread == nil && cause >= 0 && !a.isDismissed(a.report.Findings[cause]) {
+		if cause := causes[i]; thread == nil && cause >= 0 && !a.isDismissed(a.report.Findings[cause]) {
 			thread = threads.ofFinding[cause]
 		}
 		if thread != nil {

@@ -97,8 +97,9 @@ func (a *analysis) findingFor(t *thread) int {
 
 // newComments places the findings that deserve a thread and have none, and gives their positions among the findings.
 func (a *analysis) newComments(state threadState, room int) (comments []github.InlineComment, placed []int) {
+	causes := a.causes()
 	for i, finding := range a.report.Findings {
-		deservesThread := finding.Severity > model.Notice && !a.isDismissed(finding) && !a.sharesThread(finding, state)
+		deservesThread := finding.Severity > model.Notice && !a.isDismissed(finding) && !a.sharesThread(causes[i], state)
 		if deservesThread && state.ofFinding[i] == nil && len(comments) < room {
 			if comment, ok := a.placer.newComment(finding); ok {
 				comments, placed = append(comments, comment), append(placed, i)
@@ -110,17 +111,24 @@ func (a *analysis) newComments(state threadState, room int) (comments []github.I
 
 // sharesThread reports whether a finding is told in the thread of its cause. A cause that is a repeat starts none, but
 // keeps one that it has.
-func (a *analysis) sharesThread(finding model.Finding, state threadState) bool {
-	cause := a.causeOf(finding)
+func (a *analysis) sharesThread(cause int, state threadState) bool {
 	return cause >= 0 && (!a.report.Findings[cause].IsRepeat() || state.ofFinding[cause] != nil)
 }
 
-// causeOf gives the position of the finding that explains another, or -1.
-func (a *analysis) causeOf(finding model.Finding) int {
-	if finding.ExplainedBy == "" {
-		return -1
+// causes gives, for each finding, the position of the one that explains it, or -1.
+func (a *analysis) causes() []int {
+	positions := map[string]int{}
+	for i, finding := range slices.Backward(a.report.Findings) {
+		positions[finding.Fingerprint()] = i
 	}
-	return indexOf(a.report.Findings, finding.ExplainedBy)
+	causes := make([]int, len(a.report.Findings))
+	for i, finding := range a.report.Findings {
+		causes[i] = -1
+		if cause, exists := positions[finding.ExplainedBy]; exists {
+			causes[i] = cause
+		}
+	}
+	return causes
 }
 
 // refresh reopens a thread only if the app closed it. It does so before the edit removes the marker that says so.

@@ -14,7 +14,7 @@ type Check struct {
 	JoinRemedies func([]Fault)
 	// PartialGoals, if set, lists the parts of a finding that a fix may settle for, the largest first.
 	PartialGoals func(Group) []Group
-	// PolicyKey, is set on a check of the policy, and gives the key by which that may waive a fault.
+	// PolicyKey is set on a check of the policy, and gives the key by which that may waive a fault.
 	PolicyKey func(Fault) string
 }
 

@@ -156,8 +156,9 @@ func (t *Told) alsoCleared(shares []Group) model.Text {
 	return model.Sentences(sentences...)
 }
 
-// words is the group's headline and reason, in its reader's vocabulary.
+// words is the group's headline and reason, in its reader's vocabulary and without secrets.
 func (g Group) words() model.Finding {
 	words := g[0].Describe(g)
-	return model.Finding{Headline: words.Headline, Detail: words.Detail}.Reworded(g[0].vocabulary)
+	finding := model.Finding{At: g[0].Anchor.At, Headline: words.Headline, Detail: words.Detail, Trail: g[0].Tag.Origin.Steps()}
+	return finding.Reworded(g[0].vocabulary).Withholding(g.secretsAround(finding))
 }

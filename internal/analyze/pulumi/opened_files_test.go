@@ -53,3 +53,12 @@ func TestAnOpenedFileAffectsItsProject(t *testing.T) {
 		}
 	}
 }
+
+func TestOpenedFilesWithTheSameTextAreToldApart(t *testing.T) {
+	files := pulumitest.PythonAWS(`import yaml
+first, second = open("a.yaml").read(), open("b.yaml").read()
+aws.sqs.Queue("q", tags=yaml.safe_load(first))`).With(tree{policy.Path: pulumitest.StagePolicy, "a.yaml": "Stage: qa\n", "b.yaml": "Stage: qa\n"})
+	if findings := pulumitest.Check(t, files); len(findings) != 1 || findings[0].At.File != "a.yaml" {
+		t.Errorf("got %v", findings)
+	}
+}

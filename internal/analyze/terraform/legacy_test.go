@@ -37,6 +37,20 @@ func TestLegacyCodeHasNoDefaultTags(t *testing.T) {
 	}
 }
 
+func TestOldSyntaxHidesNoBreachInCodeThatANewerTerraformRuns(t *testing.T) {
+	const unused = "data \"template_file\" \"a\" {\n  vars {}\n}\n"
+	for name, more := range map[string]analyzetest.Tree{
+		"a bare reference":      {"more.tf": unused + "output \"a\" {\n  value = aws_iam_policy.it.arn\n}\n"},
+		"a bare call":           {"more.tf": unused + "locals {\n  a = lower(\"A\")\n}\n"},
+		"an overridden version": {"more.tf": requiredVersion("< 0.12"), "override.tf": requiredVersion(">= 0.11")},
+	} {
+		files := more.With(analyzetest.Tree{"main.tf": terraformtest.Provider + "resource \"aws_iam_policy\" \"it\" {}\n", policy.Path: "required: [{key: Owner}]\n"})
+		if findings := twins.Check(t, files).Findings; len(findings) != 1 {
+			t.Errorf("%s: got:\n%s", name, twins.Print(findings))
+		}
+	}
+}
+
 func TestFixesAreValidInLegacyCode(t *testing.T) {
 	queue := func(body string) string { return "resource \"aws_sqs_queue\" \"it\" {\n" + body + "}\n" }
 	const old = "data \"terraform_remote_state\" \"a\" {\n  config {}\n}\n"

@@ -69,6 +69,15 @@ func offer(fix *model.Fix) model.Text {
 	return model.Sentences(model.Say(wording, fix.Title), caveats(fix))
 }
 
+// message is a finding as one paragraph. Beside a fix the advice is an alternative, so the fix comes first.
+func message(finding model.Finding) model.Text {
+	var fix model.Text
+	if finding.Fix != nil && len(finding.Advice) > 0 {
+		fix = offer(finding.Fix)
+	}
+	return model.Sentences(sentence(finding.Headline), finding.Detail, fix, finding.Advice)
+}
+
 // caveats are all that people should know of a fix, the gravest first.
 func caveats(fix *model.Fix) model.Text { return model.Sentences(fix.Consequence, fix.Caveats) }
 

@@ -158,7 +158,7 @@ func (c converter) finding(f model.Finding) findingJSON {
 		Rule: f.Rule, Severity: f.Severity.String(), Locked: f.Locked,
 		File: c.files.Shown(f.At.File), Line: f.At.Line, EndLine: f.At.EndLine,
 		Keys: append([]string{}, f.Keys...), Resources: append([]string{}, f.Resources...), Affected: c.affected(f),
-		Message: Say(model.Sentences(sentence(f.Headline), f.Detail, f.Advice), c.files), Places: each(f.Destinations, c.destination),
+		Message: Say(message(f), c.files), Places: each(f.Destinations, c.destination),
 	}
 	if f.IsRepeat() {
 		out.ClearedBy = &referenceJSON{f.ClearedBy.Rule, c.place(f.ClearedBy.At)}

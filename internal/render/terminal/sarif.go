@@ -42,11 +42,11 @@ func ReportSARIF(w io.Writer, report analyze.Report, _ Files) error {
 }
 
 func sarifResult(finding model.Finding) *sarif.Result {
-	message := model.Sentences(sentence(finding.Headline), finding.Detail, finding.Advice)
-	if finding.Fix != nil && finding.Fix.IsUnsafe() {
-		message = model.Sentences(message, offer(finding.Fix))
+	text := message(finding)
+	if finding.Fix != nil && finding.Fix.IsUnsafe() && len(finding.Advice) == 0 {
+		text = model.Sentences(text, offer(finding.Fix))
 	}
-	result := sarif.NewResult().WithRuleID(finding.Rule).WithLevel(sarifLevels[finding.Severity]).WithMessage(sarifMessage(message))
+	result := sarif.NewResult().WithRuleID(finding.Rule).WithLevel(sarifLevels[finding.Severity]).WithMessage(sarifMessage(text))
 	result.PartialFingerprints = map[string]string{"tagtrace/v1": finding.Fingerprint()}
 	result.AddLocation(sarifLocation(finding.At))
 	for _, step := range finding.Trail {

@@ -94,7 +94,7 @@ func TestReportJSON(t *testing.T) {
 	report.Findings = append(report.Findings, model.Finding{Rule: "r", At: model.Range{File: "plan.json"}, Headline: model.Say("Hm")})
 	expectJSON(t, printed(t, terminal.ReportJSON, report, ""), `{"findings":[
 {"rule":"perpetual-diff","severity":"warning","file":"../main.tf","line":1,"end_line":1,"keys":["<a>"],"resources":[],
-"message":"\"<a>\" repeats. See ../main.tf:9. Drop it.","fix":{"title":"Remove it","applicability":"safe","caveats":"This rolls the nodes.",
+"message":"\"<a>\" repeats. See ../main.tf:9. Fix: Remove it. This rolls the nodes. Drop it.","fix":{"title":"Remove it","applicability":"safe","caveats":"This rolls the nodes.",
 "edits":[{"file":"../main.tf","line":1,"end_line":2,"text":"b = 2\n# was <a>\n"}]},"affected":[]},
 {"rule":"r","severity":"notice","file":"../plan.json","line":0,"end_line":0,"keys":[],"resources":[],"message":"Hm.","affected":[]}],
 "skipped":[{"file":"../dns.tf","reason":"is odd"}]}`)
@@ -178,5 +178,17 @@ func TestControlCharactersAreSpelledOut(t *testing.T) {
 	var decoded struct{ Findings []struct{ Keys []string } }
 	if err := json.Unmarshal([]byte(asJSON), &decoded); err != nil || decoded.Findings[0].Keys[0] != key {
 		t.Errorf("scripts would read %q, %v", decoded, err)
+	}
+}
+
+func TestAMessageNamesTheFixBeforeItsAlternative(t *testing.T) {
+	report := analyze.Report{Findings: []model.Finding{{
+		Rule: model.PerpetualDiff, Severity: model.Warning, At: at(1), Headline: model.Say("It drifts"),
+		Advice: model.Say("A newer version also fixes this."), Fix: &model.Fix{Title: model.Say("Delete the tag")},
+	}}}
+	for _, out := range []string{printed(t, terminal.ReportJSON, report, ""), printed(t, terminal.ReportSARIF, report, "")} {
+		if !strings.Contains(out, "It drifts. Fix: Delete the tag. A newer version also fixes this.") {
+			t.Errorf("got %s", out)
+		}
 	}
 }

@@ -14,8 +14,9 @@ func (in *interpreter) readFile(path value) (content value, isKnown bool) {
 	if file == nil || !in.spend(len(file.Text)/256) {
 		return unknown, false
 	}
-	in.opened[file.Text] = file
-	return text(file.Text), true
+	in.opened[file.Path], content = file, text(file.Text)
+	content.Value = content.Via(model.NewTrail(model.Step{Kind: model.Literal, At: model.Range{File: file.Path, Line: 1, EndLine: 1}}))
+	return content, true
 }
 
 // openText is the field that holds an open file's text. No program can name it.
@@ -45,8 +46,8 @@ func (in *interpreter) parseOpened(source value) (data value, isKnown bool) {
 	if is[*collection](source) {
 		source = in.lookupOr(source, text(openText), unknown)
 	}
-	file := in.opened[source.Text]
-	if source.Kind != model.String || file == nil {
+	file := in.opened[source.Trail.Start().File]
+	if source.Kind != model.String || source.Sensitive || file == nil || source.Text != file.Text {
 		return unknown, false
 	}
 	m := &module{source: &Module{Path: file.Path, Files: []*ir.File{file}}, scope: &scope{isFunction: true}, ready: true}

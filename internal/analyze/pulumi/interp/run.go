@@ -41,7 +41,7 @@ type interpreter struct {
 	host    program.Host
 	loader  Loader
 	modules map[*Module]*module
-	// opened has the data files that have been read, by their text.
+	// opened has the data files that have been read, by their paths.
 	opened map[string]*ir.File
 	frame  *frame
 	scope  *scope

@@ -32,8 +32,11 @@ func (l *loader) openable(p program.Program) map[string]*ir.File {
 	if l.Exists(dir) {
 		dir = path.Dir(dir)
 	}
-	found := map[string]bool{}
-	for pattern := range l.dataPatterns() {
+	patterns, found := l.dataPatterns(), map[string]bool{}
+	if len(patterns) > maxDataFiles {
+		return nil
+	}
+	for pattern := range patterns {
 		from, rest := dir, pattern
 		for strings.HasPrefix(rest, "../") {
 			from, rest = path.Join(from, ".."), rest[len("../"):]

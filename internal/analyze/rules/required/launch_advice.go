@@ -41,6 +41,23 @@ func arrivesBy(way flow.Way, place *lint.Place, launcher *model.Resource) bool {
 	return way.Holder == launcher && offerOf(place).IsMap()
 }
 
+// withoutTagBlocks leaves out the instances of a group with no template, if the group is told to add their tag block already.
+func withoutTagBlocks(added, launched lint.Group) lint.Group {
+	type block struct {
+		group *model.Resource
+		key   string
+	}
+	asked := map[block]bool{}
+	for _, f := range added {
+		if f.Part == "" && shapeOf(f) == asBlocks {
+			asked[block{f.Resource, f.Key}] = true
+		}
+	}
+	return launched.Filter(func(f lint.Fault) bool {
+		return !asked[block{f.Resource, f.Key}] || isOfVolume(f) || breachOf(f).launch.Template != nil
+	})
+}
+
 // launchAdvice says how keys get to what is launched, unless the edit to a shared place brings them there.
 func launchAdvice(launched lint.Group) model.Text {
 	var steps []launchStep

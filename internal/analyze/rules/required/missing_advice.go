@@ -21,10 +21,10 @@ func isAdded(f lint.Fault) bool {
 
 // missingAdvice gives the lines to write, and where each goes.
 func missingAdvice(group lint.Group) model.Text {
-	launched := group.Filter(func(f lint.Fault) bool {
-		return f.Part != "" && !isRenamed(f) && !slices.Contains(f.AlsoClearedAt, f.Met)
-	})
 	added := group.Filter(isAdded)
+	launched := withoutTagBlocks(added, group.Filter(func(f lint.Fault) bool {
+		return f.Part != "" && !isRenamed(f) && !slices.Contains(f.AlsoClearedAt, f.Met)
+	}))
 	written := added.Filter(func(f lint.Fault) bool { return !takesUsualMap(f) })
 	return model.Sentences(
 		renameAdvice(group.Filter(isRenamed)), usualMapAdvice(added.Filter(takesUsualMap)),

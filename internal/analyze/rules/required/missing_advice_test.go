@@ -145,3 +145,10 @@ func TestEveryPlaceToWriteIsListed(t *testing.T) {
 		t.Errorf("the first is %s", got)
 	}
 }
+
+func TestAGroupIsToldOfItsTagBlockOnce(t *testing.T) {
+	found := missingIn(t, analyzetest.Tree{"main.tf": snippet.AWS + "resource \"aws_autoscaling_group\" \"it\" {\n  launch_configuration = \"old\"\n}\n"})
+	if printed := twins.Print(found); len(found) != 1 || strings.Count(printed, "propagate_at_launch") != 1 || !strings.Contains(printed, "Move the group to a launch template") {
+		t.Errorf("got:\n%s", printed)
+	}
+}

@@ -15,13 +15,28 @@ import (
 var legacyTerraform = model.Versions{Until: model.Version{0, 12}}
 
 // noteTerraformVersion notes what a required_version settles.
-func (m *Module) noteTerraformVersion(settings *hclsyntax.Block) {
+func (m *Module) noteTerraformVersion(settings *hclsyntax.Block, overriding bool) {
+	if overriding && settings.Body.Attributes["required_version"] != nil {
+		m.LegacyAt = model.Range{}
+	}
 	switch Admitted(Setting(settings, "required_version")).Within(legacyTerraform) {
 	case model.Yes:
 		m.LegacyAt = Header(settings)
 	case model.No:
 		m.RefusesLegacy = true
 	default:
+	}
+}
+
+// noteBareExpressions notes a reference or a call outside a string, which Terraform 0.11 cannot parse.
+func (m *Module) noteBareExpressions(block *hclsyntax.Block) {
+	for _, attribute := range block.Body.Attributes {
+		switch node := attribute.Expr.(type) {
+		case *hclsyntax.FunctionCallExpr:
+			m.RefusesLegacy = true
+		case *hclsyntax.ScopeTraversalExpr:
+			m.RefusesLegacy = m.RefusesLegacy || len(node.Traversal) > 1
+		}
 	}
 }
 
@@ -45,9 +60,13 @@ func isMapIn(outer *hclsyntax.Block, name string) bool {
 
 // withMapsAsArguments gives a block in which each map that is written as a block is an argument. Files are shared, so it is a copy.
 func (m *Module) withMapsAsArguments(outer *hclsyntax.Block) *hclsyntax.Block {
+	counts := map[string]int{}
+	for _, block := range outer.Body.Blocks {
+		counts[block.Type]++
+	}
 	isMap := func(block *hclsyntax.Block) bool {
 		return len(block.Labels)+len(block.Body.Blocks) == 0 && isMapIn(outer, block.Type) &&
-			outer.Body.Attributes[block.Type] == nil && len(BlocksNamed(outer, block.Type)) == 1
+			outer.Body.Attributes[block.Type] == nil && counts[block.Type] == 1
 	}
 	if !slices.ContainsFunc(outer.Body.Blocks, isMap) {
 		return outer

@@ -27,7 +27,7 @@ type Module struct {
 	Requirements     []Requirement
 	// HasBackend is set for any backend block, and ConfiguresBackend for one that is not empty.
 	HasBackend, ConfiguresBackend bool
-	// LegacyAt is code that only Terraform 0.11 or older runs, if there is any. RefusesLegacy is set if required_version rules those out.
+	// LegacyAt is code that only Terraform 0.11 or older runs, if there is any. RefusesLegacy is set if its syntax or version rules those out.
 	LegacyAt      model.Range
 	RefusesLegacy bool
 	// Failures say why the module cannot be trusted, if it cannot.
@@ -82,6 +82,10 @@ func (m *Module) addFile(file *File, overriding bool) {
 		return
 	}
 	for _, block := range file.Body.Blocks {
+		// JSON has every expression in a string.
+		if path.Ext(file.Path) != ".json" {
+			m.noteBareExpressions(block)
+		}
 		switch block.Type {
 		case "locals":
 			maps.Copy(m.Locals, block.Body.Attributes)

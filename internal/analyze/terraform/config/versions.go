@@ -20,7 +20,7 @@ type Requirement struct {
 }
 
 func (m *Module) addSettings(settings *hclsyntax.Block, overriding bool) {
-	m.noteTerraformVersion(settings)
+	m.noteTerraformVersion(settings, overriding)
 	for _, block := range settings.Body.Blocks {
 		switch block.Type {
 		case "backend", "cloud":

@@ -11,7 +11,7 @@ import (
 // IsLegacy reports whether only Terraform 0.11 or older can run the root.
 func (e *Evaluation) IsLegacy() bool { return e.legacyAt().File != "" }
 
-// legacyAt is the code that shows it. Where a version says otherwise, a map that is written as a block is only a slip.
+// legacyAt is the code that shows it. Where a version or newer syntax says otherwise, a map that is written as a block is only a slip.
 func (e *Evaluation) legacyAt() model.Range {
 	i := slices.IndexFunc(e.closure, func(m *config.Module) bool { return m.LegacyAt.File != "" })
 	if i < 0 || slices.ContainsFunc(e.closure, refusesLegacy) {

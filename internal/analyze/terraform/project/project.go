@@ -25,6 +25,8 @@ type Project struct {
 	mentions map[string][]string
 	// units gives, for each Terragrunt unit, the folders of the repository that it may deploy.
 	units map[string][]string
+	// brokenUnits are those that cannot be read.
+	brokenUnits map[string]bool
 	// missingCallees gives the folders whose calls look for a module at, under or through a path that holds none itself.
 	missingCallees map[string][]string
 	// linkedFolders gives the real folder for each module source that goes through a symlink.
@@ -43,7 +45,7 @@ func Load(tree source.Tree, dir string, parser *config.Parser, options Options) 
 	p := &Project{
 		Files: newFiles(tree, parser), options: options, remote: newRemoteModules(options.Modules, parser),
 		units: map[string][]string{}, linkedFolders: map[string]string{}, mentions: map[string][]string{},
-		missingCallees: map[string][]string{},
+		missingCallees: map[string][]string{}, brokenUnits: map[string]bool{},
 	}
 	listed := slices.DeleteFunc(slices.Clone(tree.List(dir)), func(file string) bool { return isInToolFolder(file) || source.IsRemote(file) })
 	usesTerragrunt := slices.ContainsFunc(listed, func(file string) bool { return path.Base(file) == terragrunt.FileName })
@@ -82,6 +84,7 @@ func (p *Project) findUnits() {
 			if unit.Skipped() || hasNoCode {
 				continue
 			}
+			p.brokenUnits[dir] = p.brokenUnits[dir] || len(unit.Failures) > 0
 			p.hasUnknownSource = p.hasUnknownSource || source.Dir == "" && source.Address == "" && len(envs) == 1
 			p.units[dir] = slices.DeleteFunc(append(p.units[dir], source.Dir), func(deployed string) bool { return deployed == "" || deployed == dir })
 		}

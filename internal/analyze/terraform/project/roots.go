@@ -83,13 +83,22 @@ func (p *Project) isSuppliedByCaller(module *config.Module) bool {
 	})
 }
 
-// demoted lists the roots of a base that still have a backend or a provider, and are now only called. Whatever deployed them
-// may go on doing so.
+// demoted lists the roots of a base that are now only called, if they still have a backend or a provider, or no caller can
+// be read. Whatever deployed them may go on doing so.
 func (p *Project) demoted(base *Project) []string {
 	return slices.DeleteFunc(slices.Clone(base.Roots()), func(dir string) bool {
 		_, isRoot := slices.BinarySearch(p.Roots(), dir)
-		return isRoot || p.folder(dir) == nil || len(p.callers(dir)) == 0 || looksReusable(p.Module(dir))
+		if isRoot || p.folder(dir) == nil {
+			return true
+		}
+		callers := p.callers(dir)
+		return len(callers) == 0 || looksReusable(p.Module(dir)) && slices.ContainsFunc(callers, p.isReadable)
 	})
+}
+
+func (p *Project) isReadable(dir string) bool {
+	module := p.Module(dir)
+	return !p.brokenUnits[dir] && (module == nil || len(module.Failures) == 0)
 }
 
 // isExampleOfUsedModule reports whether a folder is an example or test of a module that the repository uses for
