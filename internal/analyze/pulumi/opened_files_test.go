@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/pulumitest"
@@ -28,7 +29,7 @@ func TestAnOpenedFileSaysWhatIsMade(t *testing.T) {
 		for data, want := range map[string][]string{
 			"queues: []\n": nil, untagged: {"error required-tag-missing Owner +fix"}, untagged + "      Owner: yes\n": nil,
 			// These are left unknown.
-			untagged + "---\nqueues: []\n": nil, "queues: [": nil, "queues: !Include other.yaml\n": nil,
+			untagged + "---\nqueues: []\n": nil, "queues: !Include other.yaml\n": nil,
 		} {
 			t.Run(language, func(t *testing.T) {
 				files := program.With(tree{policy.Path: pulumitest.OwnerPolicy, queuesFile: data})
@@ -36,6 +37,21 @@ func TestAnOpenedFileSaysWhatIsMade(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAnOpenedFileThatDoesNotParseIsNamed(t *testing.T) {
+	for language, program := range queuePrograms {
+		deployment, _ := pulumi.NewReader(program.With(tree{queuesFile: "queues: ["}), ".", pulumi.NewCache()).Read(model.Target{Root: ".", Environment: "prod"})
+		if len(deployment.Skipped) != 1 || deployment.Skipped[0].At.File != queuesFile {
+			t.Errorf("%s: skipped %+v", language, deployment.Skipped)
+		}
+	}
+}
+
+func TestOpenedJSONMayEscapeASlash(t *testing.T) {
+	files := pulumitest.PythonAWS(`import json
+aws.sqs.Queue("q", tags=json.load(open("a.json")))`).With(tree{policy.Path: pulumitest.StagePolicy, "a.json": `{"Stage": "a\/b"}`})
+	pulumitest.Want(t, pulumitest.Check(t, files), "error tag-value-not-allowed Stage")
 }
 
 func TestAKeyInAnOpenedFileKeepsItsLine(t *testing.T) {

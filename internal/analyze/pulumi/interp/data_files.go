@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"encoding/json"
+
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/ir"
 )
@@ -48,6 +50,15 @@ func (in *interpreter) parseOpened(source value) (data value, isKnown bool) {
 	}
 	file := in.opened[source.Trail.Start().File]
 	if source.Kind != model.String || source.Sensitive || file == nil || source.Text != file.Text {
+		return unknown, false
+	}
+	switch {
+	case file.Problem == nil:
+	case json.Valid([]byte(file.Text)):
+		// The YAML parser refuses some of JSON's escapes.
+		return in.parseJSON(source), true
+	default:
+		in.skip(*file.Problem)
 		return unknown, false
 	}
 	m := &module{source: &Module{Path: file.Path, Files: []*ir.File{file}}, scope: &scope{isFunction: true}, ready: true}

@@ -42,10 +42,10 @@ func LowerOpened(path, text string) *ir.File {
 	if laterDocument.MatchString(text) || ownTag.MatchString(text) {
 		return nil
 	}
-	if file := LowerData(path, text); file.Problem == nil {
-		return file
-	}
-	return nil
+	file := LowerData(path, text)
+	// The program may use the text of a file that does not parse, as a template.
+	file.Text = text
+	return file
 }
 
 // disputedScalar matches the bare words that YAML 1.1 and 1.2 read differently: truths, dates, and numbers of other bases.
