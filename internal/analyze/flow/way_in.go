@@ -58,6 +58,14 @@ func (l *Launch) WayFor(key string) Way {
 	return Way{Map: best.Path, Replaces: r.replacesBy(best), TakesDefaults: slices.ContainsFunc(carriers, func(c cloud.Carrier) bool { return c.From == cloud.Defaults })}
 }
 
+// IsBroken reports whether no key gets to a launched kind, wherever it is written, until the launcher is given a switch, a
+// template or a map for it.
+func (l *Launch) IsBroken(kind string) bool {
+	way := l.WayFor("")
+	hasNoWay := way == Way{} && l.Template == nil && !l.Route.PerTemplate
+	return way.Switch != "" || hasNoWay || way.Holder == nil && !way.TakesDefaults && l.Tags[kind].Len() == 0
+}
+
 // holderOf is the resource whose tags a carrier passes on, or nil.
 func (r tracedRoute) holderOf(carrier cloud.Carrier) *model.Resource {
 	switch carrier.From {

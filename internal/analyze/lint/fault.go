@@ -59,6 +59,10 @@ type Fault struct {
 	Class uint8
 	// Topic, if set, makes one finding of all faults of the class that have it, and of no others.
 	Topic string
+	// Mend, if set, names an edit to Resource that the fault waits for along with others, of any check. One finding asks for it.
+	Mend string
+	// NeedsOnlyMend is set when that edit is enough.
+	NeedsOnlyMend bool
 	// OfUnreadCall is set when Resource only stands in for a call whose content could not be seen.
 	OfUnreadCall bool
 
@@ -67,6 +71,10 @@ type Fault struct {
 	// Met is the place that it shares with others of its finding, if any. IsShared is set when the edit belongs there.
 	Met      *Place
 	IsShared bool
+	// FollowsMend is set when it has left the finding that writes its key for the one that asks for its Mend. SuppliedAt is
+	// the shared place of the one that it left, if any.
+	FollowsMend bool
+	SuppliedAt  *Place
 	// standsAtTag is set when its anchor is where its key was written or passed.
 	standsAtTag bool
 	// Locked is set when the policy lets nothing waive the fault.

@@ -19,10 +19,15 @@ func Groups(faults []Fault) []Group {
 	homes, count := homesByAnchor(faults)
 	count = len(joinHomes(homes, count, together))
 	count = len(joinHomes(homes, count, absorb(faults, homes, count)))
+	gatherByMend(faults, homes)
 	groups := partition(faults, homes, joinHomes(homes, count, effectsOfOneCause(faults, homes)))
 	for _, group := range groups {
 		// A finding stands at its first fault.
-		if i := slices.IndexFunc(group, func(f Fault) bool { return f.IsShared }); i > 0 && group[i].Severity == group[0].Severity {
+		i := slices.IndexFunc(group, func(f Fault) bool { return f.IsShared })
+		if i < 0 {
+			i = slices.IndexFunc(group, func(f Fault) bool { return !f.FollowsMend })
+		}
+		if i > 0 && group[i].Severity == group[0].Severity {
 			lead := group[i]
 			copy(group[1:], group[:i])
 			group[0] = lead
@@ -182,10 +187,10 @@ func (g Group) JoinRemedies() {
 	}
 }
 
-// Goals lists what a fix may settle for, each smaller than the last: all of the group, all but its notices, and then
-// whatever its check allows.
+// Goals lists what a fix may settle for, each smaller than the last: all of the group, all but its notices and the
+// keys that other findings write, and then whatever its check allows.
 func (g Group) Goals() []Group {
-	serious := g.Filter(func(f Fault) bool { return f.Severity != model.Notice })
+	serious := g.Filter(func(f Fault) bool { return f.Severity != model.Notice && !f.FollowsMend })
 	parts := []Group{serious}
 	if partial := g[0].check.PartialGoals; partial != nil {
 		parts = append(parts, partial(serious)...)

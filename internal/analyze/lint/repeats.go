@@ -23,12 +23,18 @@ func LowerRepeats(all []Told) {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.weight(), a.weight()),
 			cmp.Compare(len(b.Group)+len(b.Clears), len(a.Group)+len(a.Clears)))
 	})
-	standing := edits{map[Occurrence][]*Told{}, map[Occurrence][]*Told{}, map[setting][]*Told{}}
+	standing := edits{
+		proven: map[Occurrence][]*Told{}, effects: map[Occurrence][]*Told{}, supplied: map[Occurrence][]*Told{},
+		settings: map[setting][]*Told{}, mends: map[mend][]*Told{},
+	}
 	taken := map[*Told][]Group{}
 	for i := range all {
 		told := &all[i]
 		hosts, shares := standing.shareOut(told)
 		if hosts == nil {
+			if standing.leaveOnlyNotices(told) {
+				told.Severity = model.Notice
+			}
 			standing.add(told)
 			continue
 		}
@@ -63,14 +69,21 @@ func (t *Told) weight() (weight int) {
 // mayStandFor is false where people would lose a breach, a lock or a safe fix with the other finding.
 func (t *Told) mayStandFor(other *Told) bool {
 	losesFix := other.Fix != nil && (t.Fix == nil || t.Fix.IsUnsafe() && !other.Fix.IsUnsafe())
-	return !losesFix && (t.isBreach() || !other.isBreach()) && (t.Locked || !other.Locked)
+	return !losesFix && t.bindsAsMuchAs(other)
+}
+
+func (t *Told) bindsAsMuchAs(other *Told) bool {
+	return (t.isBreach() || !other.isBreach()) && (t.Locked || !other.Locked)
 }
 
 // edits finds the findings whose edit clears a fault: by a proof, because they are its effect, or because they ask for the
-// same setting.
+// same setting or mend.
 type edits struct {
 	proven, effects map[Occurrence][]*Told
-	settings        map[setting][]*Told
+	// supplied has the effects whose key arrives by another way, with the edit that their finding asks for anyway.
+	supplied map[Occurrence][]*Told
+	settings map[setting][]*Told
+	mends    map[mend][]*Told
 }
 
 // setting is an argument of a resource, with the value that a remedy gives it.
@@ -92,6 +105,12 @@ func (e edits) add(told *Told) {
 		fault := &told.Group[i]
 		if cause := fault.cause(); cause.Rule != "" {
 			e.effects[cause] = append(e.effects[cause], told)
+			if slices.Contains(fault.AlsoClearedAt, fault.Met) {
+				e.supplied[cause] = append(e.supplied[cause], told)
+			}
+		}
+		if fault.Mend != "" && told.isBreach() && !slices.Contains(e.mends[fault.mend()], told) {
+			e.mends[fault.mend()] = append(e.mends[fault.mend()], told)
 		}
 		if set, isSetting := settingOf(fault); isSetting && !slices.Contains(e.settings[set], told) {
 			e.settings[set] = append(e.settings[set], told)
@@ -99,7 +118,8 @@ func (e edits) add(told *Told) {
 	}
 }
 
-// hostOf is a finding whose edit clears one of another's faults, or nil. Only a proven fix stands for a proven fix.
+// hostOf is a finding whose edit clears one of another's faults, or nil. Only a proven fix stands for a proven fix, unless
+// a breach asks for the same mend.
 func (e edits) hostOf(told *Told, fault *Fault) *Told {
 	candidates := e.proven[fault.Occurrence()]
 	if told.Fix == nil {
@@ -109,7 +129,24 @@ func (e edits) hostOf(told *Told, fault *Fault) *Told {
 	if i := slices.IndexFunc(candidates, func(host *Told) bool { return host.mayStandFor(told) }); i >= 0 {
 		return candidates[i]
 	}
+	for _, host := range e.mends[fault.mend()] {
+		if !told.isBreach() && host.bindsAsMuchAs(told) {
+			return host
+		}
+	}
 	return nil
+}
+
+// leaveOnlyNotices reports whether the edits of others clear all that makes a finding more than a notice.
+func (e edits) leaveOnlyNotices(told *Told) bool {
+	for i := range told.Group {
+		fault := &told.Group[i]
+		isSupplied := slices.ContainsFunc(e.supplied[fault.Occurrence()], func(host *Told) bool { return host.bindsAsMuchAs(told) })
+		if fault.Severity != model.Notice && !isSupplied && e.hostOf(told, fault) == nil {
+			return false
+		}
+	}
+	return !told.isBreach()
 }
 
 // shareOut gives each of a finding's faults to one that clears it. It gives nothing if any would be left.
@@ -130,7 +167,7 @@ func (e edits) shareOut(told *Told) (hosts []*Told, shares map[*Told]Group) {
 
 // alsoCleared tells what a finding took over from others: its own cause, and what else its edit mends.
 func (t *Told) alsoCleared(shares []Group) model.Text {
-	var cause model.Text
+	var cause, caution model.Text
 	var carried []string
 	var others []Group
 	for _, share := range shares {
@@ -138,6 +175,7 @@ func (t *Told) alsoCleared(shares []Group) model.Text {
 			others = append(others, share)
 			continue
 		}
+		caution = model.Sentences(caution, share[0].Describe(share).Caution)
 		if carried = append(carried, share.Keys()...); cause == nil {
 			cause = share.words().Detail
 		}
@@ -147,6 +185,7 @@ func (t *Told) alsoCleared(shares []Group) model.Text {
 	if len(carried) > 0 {
 		sentences = append(sentences, model.Say("The same edit also passes on %s.", model.QuoteAll(carried, "and")))
 	}
+	sentences = append(sentences, caution)
 	for _, share := range others[:min(len(others), maxNamed)] {
 		sentences = append(sentences, model.Say("The same edit clears another fault%s: %s.", PlaceNote(share[0].Anchor.At), share.words().Headline))
 	}

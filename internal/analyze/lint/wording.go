@@ -17,6 +17,8 @@ type Wording struct {
 	Destinations []model.Destination
 	// AdvisesOnRest is set when the faults that a fix leaves can be described by themselves, for their advice.
 	AdvisesOnRest bool
+	// Caution is the part of Advice that a finding must repeat if it stands for this one.
+	Caution model.Text
 }
 
 // QuotedKeys is the group's keys, quoted.

@@ -98,7 +98,7 @@ func (c Case) verify() (string, error) {
 			problems = append(problems, c.Expect(report.Findings))
 		}
 		left, err := c.verifyFixes(report.Findings)
-		problems = append(problems, err)
+		problems = append(problems, err, c.VerifyRoutes(c.Faulty, report.Findings))
 		output.WriteString(Print(report.Findings) + printSkips("", report.Skipped) + printHeadlines("after the fixes: ", left))
 	}
 	for i, tree := range c.Correct {

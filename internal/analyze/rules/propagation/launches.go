@@ -3,6 +3,7 @@ package propagation
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
@@ -110,9 +111,18 @@ func gaps(pass *lint.Pass, launch *flow.Launch, tag flow.Declared) []lint.Fault 
 		} else if invalid.RefusedTags(pass)[lint.WhereWritten(tag.Entry)] {
 			fault.Detail = isRefused
 		}
+		fault.Mend = MendOf(launch, kind)
 		faults = append(faults, fault)
 	}
 	return faults
+}
+
+// MendOf names the edit that opens a broken route to a launched kind. It is empty where the route works.
+func MendOf(launch *flow.Launch, kind string) string {
+	if !launch.IsBroken(kind) {
+		return ""
+	}
+	return launch.Route.LaunchedKind + strconv.Itoa(launch.Index)
 }
 
 // unfit is why a tag must not be spread as it stands.

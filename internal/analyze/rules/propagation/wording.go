@@ -20,6 +20,7 @@ func (g gap) describe(group lint.Group) lint.Wording {
 		Headline: model.Say("%s will not reach %s", missed.QuotedKeys(), g.target(missed, kind)),
 		Detail:   model.Sentences(g.whyTagStays(missed, kind), g.whatLaunchedGet(kind, missed.Plural("that key", "those keys")), alsoMissed(group, missed)),
 		Advice:   g.advice(group, kind),
+		Caution:  caution(group),
 	}
 }
 
@@ -81,12 +82,16 @@ func alsoMissed(group, missed lint.Group) model.Text {
 
 // advice leaves out the tags that would do harm wherever they went.
 func (g gap) advice(group lint.Group, kind string) model.Text {
+	if fit := group.Filter(func(f lint.Fault) bool { return f.Detail == nil }); len(fit) > 0 {
+		return model.Sentences(g.whatToWrite(fit, kind), caution(group))
+	}
+	return caution(group)
+}
+
+func caution(group lint.Group) model.Text {
 	secret := group.Filter(func(f lint.Fault) bool { return f.Detail == holdsSecret })
 	refused := group.Filter(func(f lint.Fault) bool { return f.Detail == isRefused })
 	var sentences []model.Text
-	if fit := group.Filter(func(f lint.Fault) bool { return f.Detail == nil }); len(fit) > 0 {
-		sentences = append(sentences, g.whatToWrite(fit, kind))
-	}
 	if len(secret) > 0 {
 		sentences = append(sentences, model.Say("Do not pass %s on until the secret is out of the value.", secret.QuotedKeys()))
 	}

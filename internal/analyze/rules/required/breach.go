@@ -23,8 +23,8 @@ type breach struct {
 	isLauncherBare bool
 	// isNotPropagated is set when the key is written for the launcher, and only fails to be passed on.
 	isNotPropagated bool
-	// losesOthers is set when other keys are, so that tag-not-propagated asks for the same switch.
-	losesOthers bool
+	// lostKey is another key that is, if a switch would pass it on. This one must then take the same way.
+	lostKey string
 	// isDoubted is set when the repository speaks against the policy's default, and gives no value itself.
 	isDoubted bool
 	// isDeleted is set when the change took the key away.

@@ -18,19 +18,33 @@ type launchStep struct {
 	replaces            string
 	hasTemplate         bool
 	needsKey, isForLink bool
-	// isAskedElsewhere is set when another rule asks for the setting.
-	isAskedElsewhere bool
+	// follows is set when the finding asks for the route's mend on behalf of other keys. If another finding's edit then
+	// supplies these, isSupplied is set and suppliedAt is its line, if it has one.
+	follows, isSupplied bool
+	suppliedAt          model.Range
+}
+
+// wayOf is the way for a fault's key. A switch has one value, so keys that are written already choose it.
+func wayOf(f lint.Fault) flow.Way {
+	detail := breachOf(f)
+	way := detail.launch.WayFor(cmp.Or(detail.lostKey, f.Key))
+	way.MayHaveKey = way.Holder != nil && flow.EffectiveTags(way.Holder).Has(f.Key) != model.No
+	return way
 }
 
 func stepFor(f lint.Fault) launchStep {
 	launch := breachOf(f).launch
-	way := launch.WayFor(f.Key)
+	way := wayOf(f)
 	arrives := f.IsShared && !breachOf(f).isNotPropagated && arrivesBy(way, f.Met, f.Resource)
-	return launchStep{
+	step := launchStep{
 		route: launch.Route, setting: way.Switch, on: way.On, inMap: way.Map, replaces: way.Replaces, hasTemplate: launch.Template != nil,
 		needsKey: !way.MayHaveKey && !arrives, isForLink: way.Holder != nil && way.Holder != f.Resource,
-		isAskedElsewhere: way.Switch != "" && breachOf(f).losesOthers,
+		follows: f.FollowsMend,
 	}
+	if f.SuppliedAt != nil && arrivesBy(way, f.SuppliedAt, f.Resource) {
+		step.isSupplied, step.suppliedAt = true, f.SuppliedAt.Anchor.At
+	}
+	return step
 }
 
 // arrivesBy reports whether a key that is added at a place takes the way from a launcher.
@@ -72,11 +86,15 @@ func launchAdvice(launched lint.Group) model.Text {
 		}
 		faults[step] = append(faults[step], fault)
 	}
-	var sentences []model.Text
+	var sentences, sequels []model.Text
 	for _, step := range steps {
-		sentences = append(sentences, step.advice(faults[step]), lint.FromTable(step.replaces))
+		if step.follows {
+			sequels = append(sequels, step.advice(faults[step]))
+		} else {
+			sentences = append(sentences, step.advice(faults[step]), lint.FromTable(step.replaces))
+		}
 	}
-	return model.Sentences(sentences...)
+	return model.Sentences(append(sentences, sequels...)...)
 }
 
 func (s launchStep) advice(group lint.Group) model.Text {
@@ -84,7 +102,7 @@ func (s launchStep) advice(group lint.Group) model.Text {
 	launcher := nameBlocks(group, func(f lint.Fault) *model.Resource { return f.Resource })
 	holder := launcher
 	if s.isForLink {
-		holder = nameBlocks(group, func(f lint.Fault) *model.Resource { return breachOf(f).launch.WayFor(f.Key).Holder })
+		holder = nameBlocks(group, func(f lint.Fault) *model.Resource { return wayOf(f).Holder })
 	}
 	value := model.WriteString(s.on)
 	if s.on == "true" {
@@ -92,17 +110,20 @@ func (s launchStep) advice(group lint.Group) model.Text {
 	}
 	setting := model.Lines(model.WriteArgument(s.setting, value))
 	switch {
-	case s.isAskedElsewhere && !s.needsKey:
-		return model.Say("The %s get %s along with the other tags, once %s has the %s that %s asks for.",
-			kinds, group.Plural("it", "them"), launcher, setting, model.Quote(model.TagNotPropagated))
+	case s.follows && s.isSupplied:
+		return model.Say("The %s then get %s too, from the edit that another finding%s asks for.", kinds, group.QuotedKeys(), lint.PlaceNote(s.suppliedAt))
+	case s.follows && s.setting != "":
+		return model.Say("The %s then get %s too, once %s has %s.", kinds, group.QuotedKeys(), holder, group.Plural("it", "them"))
+	case s.follows:
+		return model.Say("For the %s, write %s beside the other keys.", kinds, lines)
 	case s.setting != "" && !s.needsKey:
 		return model.Say("For the %s, set %s on %s.", kinds, setting, launcher)
 	case s.setting != "" && s.isForLink:
 		return model.Say("For the %s, set %s on %s, and add %s to the tags of %s.", kinds, setting, launcher, lines, holder)
 	case s.setting != "":
 		return model.Say("For the %s, %s needs %s, and %s among its tags.", kinds, launcher, setting, lines)
-	case breachOf(lead).launch.WayFor(lead.Key).Holder != nil:
-		return model.Say("For the %s, add %s to the %s of %s.", kinds, lines, model.Term(tagsArgumentOf(breachOf(lead).launch.WayFor(lead.Key).Holder)), holder)
+	case wayOf(lead).Holder != nil:
+		return model.Say("For the %s, add %s to the %s of %s.", kinds, lines, model.Term(tagsArgumentOf(wayOf(lead).Holder)), holder)
 	case s.hasTemplate:
 		template := nameBlocks(group, func(f lint.Fault) *model.Resource { return breachOf(f).launch.Template })
 		return model.Say("For the %s, add %s to the %s of %s.", kinds, lines, lint.Specifications, template)

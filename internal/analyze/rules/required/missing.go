@@ -69,9 +69,8 @@ func findMissingKeys(pass *lint.Pass) {
 			case copyFrom != nil:
 				fault.Remedy = model.CopyDefaults{Resource: subject.Resource, From: copyFrom}
 			}
-			if detail := breachOf(fault); subject.launch != nil && !detail.isNotPropagated {
-				_, detail.losesOthers = gaps()[lint.ID{Address: subject.Address, Part: subject.launchedKind, LaunchIndex: subject.launchIndex}]
-				fault.Detail = detail
+			if subject.launch != nil {
+				noteMend(&fault, subject, gaps())
 			}
 			offerPlaces(&fault, subject, tag.Deleted, ways())
 			noteInlets(&fault, subject, usual().of(subject, fault))
@@ -85,6 +84,16 @@ func findMissingKeys(pass *lint.Pass) {
 
 // notPropagatedClass keeps the keys that are written and only not passed on in findings of their own.
 const notPropagatedClass = 1
+
+// noteMend ties a fault of what is launched to the others that wait for the same broken route.
+func noteMend(fault *lint.Fault, s subject, gaps map[lint.ID]lint.Fault) {
+	detail := breachOf(*fault)
+	fault.Mend, fault.NeedsOnlyMend = propagation.MendOf(s.launch, s.launchedKind), detail.isNotPropagated
+	if gap, exists := gaps[lint.ID{Address: s.Address, Part: s.launchedKind, LaunchIndex: s.launchIndex}]; exists && !detail.isNotPropagated {
+		detail.lostKey = gap.Key
+		fault.Detail = detail
+	}
+}
 
 // providerKey is a tag's key on one provider.
 type providerKey struct {
@@ -163,12 +172,17 @@ func (s subject) writerOf(tag model.Entry) *model.Resource {
 	return s.Resource
 }
 
-// gapsOf indexes the tags that are written for a launcher and miss what it launches. An entry with no key stands for any.
+// gapsOf indexes the tags that are written for a launcher and miss what it launches. An entry with no key has one that a switch
+// would pass on, the policy's keys first.
 func gapsOf(pass *lint.Pass) map[lint.ID]lint.Fault {
 	gaps := map[lint.ID]lint.Fault{}
 	for _, gap := range propagation.Gaps(pass) {
 		gaps[lint.ID{Address: gap.Resource.Address, Key: gap.Key, Part: gap.Part, LaunchIndex: gap.LaunchIndex}] = gap
-		gaps[lint.ID{Address: gap.Resource.Address, Part: gap.Part, LaunchIndex: gap.LaunchIndex}] = gap
+		launch := lint.ID{Address: gap.Resource.Address, Part: gap.Part, LaunchIndex: gap.LaunchIndex}
+		_, isSwitch := gap.Remedy.(model.SetArgument)
+		if _, exists := gaps[launch]; isSwitch && (!exists || slices.ContainsFunc(pass.Policy.Required, func(entry policy.KeyEntry) bool { return entry.Key == gap.Key })) {
+			gaps[launch] = gap
+		}
 	}
 	return gaps
 }

@@ -114,7 +114,7 @@ func TestAdviceCanBeFollowed(t *testing.T) {
 		},
 		"tasks that lose other tags too": {
 			analyzetest.Tree{"main.tf": snippet.AWS + queues + "resource \"aws_ecs_service\" \"it\" {\n  tags = { Team = \"a\" }\n}\n"},
-			[]string{`that "tag-not-propagated" asks for`},
+			[]string{"For the tasks, set `propagate_tags = \"SERVICE\"`"},
 		},
 		"a machine beside its disk": {
 			analyzetest.Tree{"vm/main.tf": "variable \"tags\" {\n  type = list(string)\n}\n" +

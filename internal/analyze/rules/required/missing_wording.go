@@ -44,10 +44,15 @@ func whyMissing(group lint.Group) model.Text {
 	lead := group[0]
 	requirement, place := breachOf(lead).requirement, offerOf(lead.Met)
 	asks := model.Say("policy (%s) requires %s", model.Position(requirement.At), group.QuotedKeys())
-	isOnePlace := all(group, func(f lint.Fault) bool { return f.IsShared && f.Anchor.ID() == lead.Anchor.ID() })
+	isOnePlace := all(group, func(f lint.Fault) bool {
+		return (f.IsShared || f.FollowsMend && lead.IsShared) && f.Anchor.ID() == lead.Anchor.ID()
+	})
 	switch {
 	case requirement.Required == model.No:
 		return model.Say("The policy (%s) sets how %s is spelled.", model.Position(requirement.At), model.Quote(lead.Key))
+	case breachOf(lead).isNotPropagated && slices.ContainsFunc(group, func(f lint.Fault) bool { return f.FollowsMend }):
+		written := group.Filter(func(f lint.Fault) bool { return !f.FollowsMend })
+		return model.Say("%s %s written at %s but not passed on, and the %s.", written.QuotedKeys(), written.Plural("is", "are"), model.Position(whereTagIs(lead)), asks)
 	case breachOf(lead).isNotPropagated:
 		return model.Say("%s written at %s but not passed on, and the %s.", group.Plural("It is", "They are"), model.Position(whereTagIs(lead)), asks)
 	case isOnePlace && place.InDefaults && strings.HasPrefix(lead.Anchor.Block, "config."):
