@@ -25,4 +25,6 @@ type Proposal struct {
 	Declares []string
 	// Restores are the tags that it puts back, as the merge base has them. Their values are the author's, and no defaults.
 	Restores []Entry
+	// IsWorkaround is set when it leaves the cause in place. That is worth offering only as the whole fix of a whole finding.
+	IsWorkaround bool
 }

@@ -165,11 +165,25 @@ resource "kubernetes_manifest" "nodes" {
 	}
 }
 
+// sharingAnOutput has queues that take a map which cannot be edited, since it is an output too.
+func sharingAnOutput(tags string, queues int) analyzetest.Tree {
+	return analyzetest.Tree{"main.tf": bareProvider + "\nlocals {\n  tags = " + tags + "\n}\n\noutput \"tags\" {\n  value = local.tags\n}\n" +
+		times(queues, func(i int) string { return queue(fmt.Sprint("q", i), "local.tags") })}
+}
+
+func TestAKeyIsRenamedOnItsWayOnlyIfOnePlaceDoesItAll(t *testing.T) {
+	for queues, wantFix := range map[int]bool{1: true, 2: false} {
+		findings := twins.CheckUnder(t, lowerCaseOnly, analyze.Request{}, sharingAnOutput(`{ service = "shop" }`, queues)).Findings
+		if len(findings) != 1 || (findings[0].Fix != nil) != wantFix {
+			t.Errorf("%d queues: got\n%s", queues, twins.Print(findings))
+		}
+	}
+}
+
 func TestAFindingWithManyBlocksIsFixedInEach(t *testing.T) {
-	source := bareProvider + "\nlocals {\n  tags = { service = \"shop\" }\n}\n\noutput \"tags\" {\n  value = local.tags\n}\n" +
-		times(400, func(i int) string { return queue(fmt.Sprint("q", i), "local.tags") })
-	report := twins.CheckUnder(t, lowerCaseOnly, analyze.Request{ApplyFixes: true}, analyzetest.Tree{"main.tf": source})
-	if len(report.Fixed) != 1 || len(report.Findings) > 0 || strings.Count(string(report.Rewritten[0].Data), `? "Service" : key`) != 400 {
+	const asked = "required: [{key: Service, values: [shop]}]\n"
+	report := twins.CheckUnder(t, asked, analyze.Request{ApplyFixes: true}, sharingAnOutput(`{ Service = "Shop" }`, 400))
+	if len(report.Fixed) != 1 || len(report.Findings) > 0 || strings.Count(string(report.Rewritten[0].Data), "lower(") != 400 {
 		t.Errorf("%d findings were fixed, and %d left", len(report.Fixed), len(report.Findings))
 	}
 }

@@ -78,11 +78,14 @@ func (w *walk) extend(from trial, next pending) (trial, bool) {
 	for proposal := range next.Editor.Propose(next.Remedy) {
 		position++
 		one := step{proposal, next}
-		if w.harmful[one.String()] {
+		if w.harmful[one.String()] || one.IsWorkaround && len(from.solved) > 0 {
 			continue
 		}
 		tried, answer := w.try(from, []step{one})
 		w.harmful[one.String()] = answer == harmful
+		if answer == sound && one.IsWorkaround && (!tried.isWhole() || len(w.unfixed(tried, w.group)) > 0) {
+			answer = ineffective
+		}
 		if answer == sound && w.isTooUnsafe(tried) {
 			w.leftOut.addCleared(w.goal, tried)
 			break
@@ -172,7 +175,7 @@ func (w *walk) repeatedSteps(left []pending) []step {
 			if skipped++; skipped <= position {
 				continue
 			}
-			if one := (step{proposal, next}); !w.harmful[one.String()] && made.add(one) {
+			if one := (step{proposal, next}); !one.IsWorkaround && !w.harmful[one.String()] && made.add(one) {
 				steps = append(steps, one)
 			}
 			break

@@ -33,7 +33,7 @@ type attempt func(draft *rewrite.Draft) model.Title
 
 // Propose yields the attempts that apply.
 func (e *editor) Propose(remedy model.Remedy) iter.Seq[model.Proposal] {
-	var restorations, attempts []attempt
+	var restorations, attempts, workarounds []attempt
 	var restored []model.Entry
 	switch remedy := remedy.(type) {
 	case model.PropagateTags:
@@ -77,7 +77,8 @@ func (e *editor) Propose(remedy model.Remedy) iter.Seq[model.Proposal] {
 	case model.UseInput:
 		attempts = e.useInput(remedy)
 	case model.RenameTag:
-		attempts = slices.Concat(e.rename(remedy), e.renameText(remedy), e.renameWithReaders(remedy), e.addBeside(remedy), e.renameOnTrail(remedy))
+		attempts = slices.Concat(e.rename(remedy), e.renameText(remedy), e.renameWithReaders(remedy), e.addBeside(remedy))
+		workarounds = e.renameOnTrail(remedy)
 	case model.AddMissingTags:
 		restorations, restored = e.restore(remedy)
 		attempts = e.addMissing(remedy)
@@ -86,7 +87,7 @@ func (e *editor) Propose(remedy model.Remedy) iter.Seq[model.Proposal] {
 	}
 	return func(yield func(model.Proposal) bool) {
 		var last []source.Splice
-		for i, attempt := range slices.Concat(restorations, attempts) {
+		for i, attempt := range slices.Concat(restorations, attempts, workarounds) {
 			draft := e.code.Draft()
 			title := attempt(draft)
 			if title == nil || title.Phrase() == nil {
@@ -102,6 +103,7 @@ func (e *editor) Propose(remedy model.Remedy) iter.Seq[model.Proposal] {
 			if last = proposal.Splices; i < len(restorations) {
 				proposal.Restores = restored
 			}
+			proposal.IsWorkaround = i >= len(restorations)+len(attempts)
 			if !yield(proposal) {
 				return
 			}
