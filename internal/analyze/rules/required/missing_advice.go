@@ -28,7 +28,7 @@ func missingAdvice(group lint.Group) model.Text {
 	written := added.Filter(func(f lint.Fault) bool { return !takesUsualMap(f) })
 	return model.Sentences(
 		renameAdvice(group.Filter(isRenamed)), usualMapAdvice(added.Filter(takesUsualMap)),
-		additionAdvice(written), unappliedDefaultsAdvice(written), usualMapHint(written), sharedCodeAdvice(written), launchAdvice(launched), bareLauncherAdvice(launched),
+		additionAdvice(written, len(added)), unappliedDefaultsAdvice(written), usualMapHint(written), sharedCodeAdvice(written), launchAdvice(launched), bareLauncherAdvice(launched),
 	)
 }
 
@@ -91,13 +91,14 @@ func shapeOf(f lint.Fault) shape {
 	return asMap
 }
 
-// additionAdvice has a sentence for each set of keys that go to the same places in the same shape.
-func additionAdvice(group lint.Group) model.Text {
+// additionAdvice has a sentence for each set of keys that go to the same places in the same shape. It says "each" only
+// of all that are added, since other sentences speak of the rest.
+func additionAdvice(group lint.Group, added int) model.Text {
 	var sentences []model.Text
 	for _, as := range []shape{asMap, asPairs, asBlocks} {
 		shaped := group.Filter(func(f lint.Fault) bool { return shapeOf(f) == as })
 		name := nameDestinations
-		if as == asBlocks || len(shaped) < len(group) {
+		if as == asBlocks || len(shaped) < added {
 			name = func(lacking lint.Group) model.Text { return enumerate(destinationsOf(lacking)) }
 		}
 		var order []string

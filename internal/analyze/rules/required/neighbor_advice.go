@@ -1,6 +1,7 @@
 package required
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 
 // usualMap is a map that most of a module's tagged blocks take.
 type usualMap struct {
-	name    string
-	isInput bool
+	// name is the expression by which they take it, and input the module's input that it is or holds, if any.
+	name, input string
 	// tags are those of a block that takes it and nothing else, if there is one.
 	tags model.Value
 }
@@ -42,7 +43,10 @@ func usualMaps(all []subject) map[*model.Call]*usualMap {
 			}
 			at := id{s.Call, step.Name}
 			if known[at] == nil {
-				known[at] = &usualMap{name: step.Name, isInput: step.IsInput() && s.Call != nil}
+				known[at] = &usualMap{name: step.Name}
+				if step.IsInput() && s.Call != nil {
+					known[at].input = step.Name
+				}
 			}
 			if takers[known[at]]++; takers[known[at]] > takers[usual[s.Call]] {
 				usual[s.Call] = known[at]
@@ -58,6 +62,66 @@ func usualMaps(all []subject) map[*model.Call]*usualMap {
 		}
 	}
 	return usual
+}
+
+// usualBlends finds, for each call and the top, the expression by which most tagged blocks take the module's input together
+// with tags of the module's own.
+func usualBlends(deployment *model.Deployment, all []subject) map[*model.Call]*usualMap {
+	usual, known := map[*model.Call]*usualMap{}, map[moduleKey]*usualMap{}
+	takers, tagged, seen := map[moduleKey]int{}, map[*model.Call]int{}, map[moduleKey]bool{}
+	for _, s := range all {
+		if s.launchedKind != "" || len(s.written.Sources()) == 0 || seen[moduleKey{s.Call, s.Block}] {
+			continue
+		}
+		seen[moduleKey{s.Call, s.Block}] = true
+		tagged[s.Call]++
+		blend, isAll := blendOf(s, tagInputsOf(deployment, s.Call))
+		if blend.input == "" || blend.name == blend.input {
+			continue
+		}
+		at := moduleKey{s.Call, blend.name}
+		takers[at]++
+		if isAll && !slices.ContainsFunc(blend.tags.Entries(), func(tag model.Entry) bool { return cloud.IsParticularKey(tag.Key) }) {
+			known[at] = &blend
+		}
+	}
+	for at, blend := range known {
+		if 2*takers[at] > tagged[at.call] {
+			usual[at.call] = blend
+		}
+	}
+	return usual
+}
+
+// blendOf merges the variables and locals that a block takes, and reports whether they are all that it has.
+func blendOf(s subject, inputs []string) (blend usualMap, isAll bool) {
+	var names []string
+	blend.tags = s.written
+	for _, trail := range s.written.Sources() {
+		last, _ := lastBinding(trail, s.Resource)
+		if !strings.HasPrefix(last.Name, "var.") && !strings.HasPrefix(last.Name, "local.") {
+			continue
+		}
+		if !slices.Contains(names, last.Name) {
+			names = append(names, last.Name)
+		}
+		for _, step := range trail.Steps() {
+			if step.Owner == addressOf(s.Call) && slices.Contains(inputs, step.Name) {
+				blend.input = step.Name
+			}
+		}
+	}
+	if blend.name = strings.Join(names, ", "); len(names) > 1 {
+		blend.name = "merge(" + blend.name + ")"
+	}
+	return blend, !slices.ContainsFunc(s.written.Entries(), func(tag model.Entry) bool { return s.At.Contains(tag.Origin.Start()) })
+}
+
+func tagInputsOf(deployment *model.Deployment, call *model.Call) []string {
+	if call == nil {
+		return deployment.TagInputs
+	}
+	return call.TagInputs
 }
 
 // lastBinding is the name by which a resource's block refers to a map.
@@ -79,7 +143,9 @@ type moduleMaps struct {
 }
 
 func newModuleMaps(deployment *model.Deployment, all []subject) *moduleMaps {
-	return &moduleMaps{deployment, usualMaps(all), lint.Memo[moduleKey, *usualMap]{}}
+	usual := usualMaps(all)
+	maps.Copy(usual, usualBlends(deployment, all))
+	return &moduleMaps{deployment, usual, lint.Memo[moduleKey, *usualMap]{}}
 }
 
 func (s subject) isBare() bool { return s.written.Len() == 0 && len(s.written.Sources()) == 0 }
@@ -89,7 +155,7 @@ func (m *moduleMaps) of(s subject, fault lint.Fault) *usualMap {
 	if s.launchedKind != "" || convention.NamesResource(fault.Key) {
 		return nil
 	}
-	if usual := m.usual[s.Call]; usual != nil && s.isBare() && (usual.isInput || usual.tags.Has(fault.Key) == model.Yes) {
+	if usual := m.usual[s.Call]; usual != nil && s.isBare() && (usual.input != "" || usual.tags.Has(fault.Key) == model.Yes) {
 		return usual
 	}
 	name := m.inputFor(s.Resource)
@@ -100,7 +166,7 @@ func (m *moduleMaps) of(s subject, fault lint.Fault) *usualMap {
 		return nil
 	}
 	return m.inputs.Get(moduleKey{s.Call, name}, func() *usualMap {
-		input := &usualMap{name: name, isInput: true}
+		input := &usualMap{name: name, input: name}
 		for _, given := range m.deployment.NamedValues(addressOf(s.Call), func(bare string) bool { return "var."+bare == name }) {
 			if given.Name == name {
 				input.tags = given.Value
@@ -112,10 +178,7 @@ func (m *moduleMaps) of(s subject, fault lint.Fault) *usualMap {
 
 // inputFor prefers the input that is named as the resource's argument is. It is empty unless one stands out.
 func (m *moduleMaps) inputFor(resource *model.Resource) string {
-	inputs := m.deployment.TagInputs
-	if resource.Call != nil {
-		inputs = resource.Call.TagInputs
-	}
+	inputs := tagInputsOf(m.deployment, resource.Call)
 	tagging, _ := cloud.TaggingOf(resource.Type)
 	switch {
 	case !tagging.IsMap() || source.IsRemote(resource.Header.File):
@@ -135,8 +198,8 @@ func addressOf(call *model.Call) string {
 	return call.Address
 }
 
-// takesUsualMap holds only for an input. Another map may be for one purpose, or have tags that something selects by.
-func takesUsualMap(f lint.Fault) bool { return hasUsualMap(f) && breachOf(f).usual.isInput }
+// takesUsualMap holds only for a map with an input in it. Another map may be for one purpose, or have tags that something selects by.
+func takesUsualMap(f lint.Fault) bool { return hasUsualMap(f) && breachOf(f).usual.input != "" }
 
 func hasUsualMap(f lint.Fault) bool { return breachOf(f).usual != nil && isAtOwnBlock(f) }
 
@@ -158,7 +221,11 @@ func usualMapAdvice(group lint.Group) model.Text {
 		takers := group.Filter(func(f lint.Fault) bool { return breachOf(f).usual.name == name })
 		sentences = append(sentences, takingAdvice(name, takers))
 		if unset := takers.Filter(func(f lint.Fault) bool { return breachOf(f).usual.tags.Has(f.Key) != model.Yes }); len(unset) > 0 {
-			sentences = append(sentences, model.Say("Each caller must pass %s in it.", entriesFor(unset)))
+			where := model.Say("it")
+			if input := breachOf(unset[0]).usual.input; input != name {
+				where = model.Say("%s", model.Quote(input))
+			}
+			sentences = append(sentences, model.Say("Each caller must pass %s in %s.", entriesFor(unset), where))
 		}
 	}
 	return model.Sentences(sentences...)
