@@ -37,6 +37,30 @@ func TestLegacyCodeHasNoDefaultTags(t *testing.T) {
 	}
 }
 
+func TestOtherEvidenceOfLegacyCode(t *testing.T) {
+	const splat = "{\n  subnets = [\"${aws_subnet.all.*.id}\"]\n}\n"
+	const call = "module \"a\" {\n  source = \"../lb\"\n}\n"
+	for name, test := range map[string]struct {
+		files analyzetest.Tree
+		want  model.Answer
+	}{
+		"a version above":       {analyzetest.Tree{".terraform-version": "0.11.14\n"}, model.No},
+		"a nearer version":      {analyzetest.Tree{".terraform-version": "0.11.14", "live/.terraform-version": "1.9.0"}, model.Maybe},
+		"no exact version":      {analyzetest.Tree{".terraform-version": "latest"}, model.Maybe},
+		"a version left behind": {analyzetest.Tree{".terraform-version": "0.11.14", "live/more.tf": "locals {\n  a = lower(\"A\")\n}\n"}, model.Maybe},
+		"a splat in a list":     {analyzetest.Tree{"live/more.tf": call, "lb/main.tf": "resource \"aws_lb\" \"a\" " + splat}, model.No},
+		"a list of lists":       {analyzetest.Tree{"live/more.tf": "resource \"terraform_data\" \"a\" " + splat}, model.Maybe},
+	} {
+		files := test.files.With(analyzetest.Tree{"live/main.tf": terraformtest.Provider + terraformtest.Queue("{}")})
+		deployment, _ := terraformtest.Open(files, terraform.Options{}).Read(model.Target{Root: "live"})
+		for _, resource := range deployment.Resources {
+			if got := resource.Provider.Versions.Within(cloud.HasDefaultTags); resource.Type == "aws_sqs_queue" && got != test.want {
+				t.Errorf("%s: got %v, want %v", name, got, test.want)
+			}
+		}
+	}
+}
+
 func TestOldSyntaxHidesNoBreachInCodeThatANewerTerraformRuns(t *testing.T) {
 	const unused = "data \"template_file\" \"a\" {\n  vars {}\n}\n"
 	for name, more := range map[string]analyzetest.Tree{

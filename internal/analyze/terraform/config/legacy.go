@@ -3,6 +3,7 @@ package config
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -38,6 +39,42 @@ func (m *Module) noteBareExpressions(block *hclsyntax.Block) {
 			m.RefusesLegacy = m.RefusesLegacy || len(node.Traversal) > 1
 		}
 	}
+}
+
+// noteWrappedSplats notes an argument such as ["${aws_subnet.all.*.id}"]. Terraform 0.11 flattens that, and later ones refuse
+// the list in a list.
+func (m *Module) noteWrappedSplats(block *hclsyntax.Block) {
+	if block.Type != "resource" || !isOfCloud(block.Labels[0]) || m.LegacyAt.File != "" {
+		return
+	}
+	for _, attribute := range block.Body.Attributes {
+		list, isList := attribute.Expr.(*hclsyntax.TupleConsExpr)
+		if isList && slices.ContainsFunc(list.Exprs, isQuotedSplat) {
+			m.LegacyAt = Header(block)
+		}
+	}
+}
+
+// isOfCloud leaves out types such as terraform_data, whose arguments take any value.
+func isOfCloud(resourceType string) bool {
+	provider, _, _ := strings.Cut(resourceType, "_")
+	_, exists := cloud.LegacyProviders[provider]
+	return exists
+}
+
+func isQuotedSplat(expression hclsyntax.Expression) bool {
+	quoted, isQuoted := expression.(*hclsyntax.TemplateWrapExpr)
+	if !isQuoted {
+		return false
+	}
+	_, isSplat := quoted.Wrapped.(*hclsyntax.SplatExpr)
+	return isSplat
+}
+
+// IsLegacyVersion reports whether the text of a .terraform-version names a version before 0.12.
+func IsLegacyVersion(text string) bool {
+	text = strings.TrimPrefix(strings.TrimSpace(text), "v")
+	return strings.HasPrefix(text, "0.") && Admitted(text).Within(legacyTerraform) == model.Yes
 }
 
 // legacyDataMaps names the map of each data source that old code commonly writes as a block.

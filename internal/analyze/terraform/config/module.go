@@ -120,6 +120,7 @@ func blockKey(block *hclsyntax.Block) (string, bool) {
 func (m *Module) addBlock(block *hclsyntax.Block, overriding bool) {
 	key, wellFormed := blockKey(block)
 	if wellFormed {
+		m.noteWrappedSplats(block)
 		block = m.withMapsAsArguments(block)
 	}
 	earlier, exists := m.Blocks[key]

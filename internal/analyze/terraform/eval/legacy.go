@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"path"
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
@@ -13,15 +14,31 @@ func (e *Evaluation) IsLegacy() bool { return e.legacyAt().File != "" }
 
 // legacyAt is the code that shows it. Where a version or newer syntax says otherwise, a map that is written as a block is only a slip.
 func (e *Evaluation) legacyAt() model.Range {
-	i := slices.IndexFunc(e.closure, func(m *config.Module) bool { return m.LegacyAt.File != "" })
-	if i < 0 || slices.ContainsFunc(e.closure, refusesLegacy) {
+	if slices.ContainsFunc(e.closure, refusesLegacy) {
 		return model.Range{}
 	}
 	// Lock files came with Terraform 0.14.
 	if lock := e.lockFile(); lock != nil && lock.Body != nil {
 		return model.Range{}
 	}
-	return e.closure[i].LegacyAt
+	if i := slices.IndexFunc(e.closure, func(m *config.Module) bool { return m.LegacyAt.File != "" }); i >= 0 {
+		return e.closure[i].LegacyAt
+	}
+	return e.legacyVersionFile()
+}
+
+// legacyVersionFile is the nearest .terraform-version in or above the root, as tfenv finds it, if it is for Terraform 0.11 or older.
+func (e *Evaluation) legacyVersionFile() model.Range {
+	for dir := e.deployment.Root; ; dir = path.Dir(dir) {
+		file := path.Join(dir, ".terraform-version")
+		data, exists := e.project.ReadFile(file)
+		if config.IsLegacyVersion(string(data)) {
+			return model.Range{File: file, Line: 1, EndLine: 1}
+		}
+		if exists != model.No || dir == path.Dir(dir) {
+			return model.Range{}
+		}
+	}
 }
 
 func refusesLegacy(module *config.Module) bool {
