@@ -31,6 +31,16 @@ func IsSampleVarFile(file string) bool {
 	return HasWord(VarFileStem(file), slices.Concat(illustrations, testData, []string{"template"})...)
 }
 
+// IsSampleStack reports whether a stack's file is there to be copied, as Pulumi.prod.sample.yaml is.
+func IsSampleStack(name string) bool {
+	return HasWord(name, slices.Concat(illustrations, []string{"template"})...)
+}
+
+// IsPlaceholder reports whether a sample's value says what to write in its place, as <your domain> does.
+func IsPlaceholder(text string) bool {
+	return strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">") && strings.Count(text, "<") == 1
+}
+
 func anyFolder(dir string, matches func(name string) bool) bool {
 	for name := range strings.SplitSeq(dir, "/") {
 		if matches(name) {

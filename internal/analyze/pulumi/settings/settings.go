@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/convention"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/program"
 	"github.com/tagtrace/tagtrace/internal/source"
@@ -91,7 +92,31 @@ func (p *Project) ReadStack(file source.File) *Stack {
 	if document.Kind == model.Map {
 		stack.config, stack.imports = document.Field("config"), document.Field("environment").Len() > 0
 	}
+	if convention.IsSampleStack(StackOf(file.Path)) {
+		stack.config = withoutPlaceholders(stack.config)
+	}
 	return stack
+}
+
+// withoutPlaceholders makes unknown what is left to fill in, so that the program's checks of its settings do not stop it.
+func withoutPlaceholders(value model.Value) model.Value {
+	switch {
+	case value.Kind == model.Map:
+		entries := slices.Clone(value.Entries())
+		for i := range entries {
+			entries[i].Value = withoutPlaceholders(entries[i].Value)
+		}
+		return value.Remade(entries, nil)
+	case value.Kind == model.List:
+		items := slices.Clone(value.Items())
+		for i := range items {
+			items[i] = withoutPlaceholders(items[i])
+		}
+		return model.ListValue(items, false).Via(value.Trail)
+	case convention.IsPlaceholder(value.Text):
+		return model.Value{}.Via(value.Trail)
+	}
+	return value
 }
 
 // Namespace gives a map of the settings that are written for a package, or with no name for the project.
