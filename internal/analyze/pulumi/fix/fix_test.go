@@ -52,7 +52,8 @@ new aws.eks.NodeGroup("nodes", { tags: { Team: "shop" }, launchTemplate: { id: t
 		"a volume's tags": {pulumitest.TypeScript("const tags = { Team: \"shop\" };\nnew aws.ec2.Instance(\"i\", { tags });"), "index.ts", "rootBlockDevice: { tags: tags }"},
 		"a label's case":  {pulumitest.TypeScript(`new gcp.storage.Bucket("b", { labels: { Team: "Shop" } });`), "index.ts", `{ team: "shop" }`},
 		"a key that is set and ignored": {
-			pulumitest.TypeScript(`new aws.sqs.Queue("q", { tags: { A: "b" } }, { ignoreChanges: ["name", "tags.A"] });`), "index.ts", `["name"]`,
+			pulumitest.TypeScript(`new aws.sqs.Queue("q", { tags: { A: "b" } }, { ignoreChanges: ["name", "tags.A"] });`).With(pulumitest.Requiring("A")),
+			"index.ts", `["name"]`,
 		},
 		"the stack's defaults in Python": {
 			pulumitest.Python("", "from pulumi import ResourceOptions\nimport pulumi_aws as aws\n\neast = aws.Provider(\"east\", region=\"us-east-1\")\naws.sqs.Queue(\"q\", opts=ResourceOptions(provider=east))\n").

@@ -20,9 +20,10 @@ func findIgnoredChanges(pass *lint.Pass) {
 	for _, tagged := range pass.Tags.Tagged {
 		faults = append(faults, ignoredByProvider(tagged)...)
 	}
+	choices := newCreationOnly(pass)
 	for _, resource := range pass.Tags.Resources {
 		if len(resource.Ignored.Paths) > 0 {
-			faults = append(faults, ignoredByName(resource)...)
+			faults = append(faults, ignoredByName(resource, choices)...)
 		}
 	}
 	if len(faults) > 0 {
@@ -111,7 +112,7 @@ func ignoredByProvider(tagged flow.Tagged) []lint.Fault {
 
 var othersMayOwn = model.Say("If something else owns the key, delete the tag instead.")
 
-func ignoredByName(resource *model.Resource) []lint.Fault {
+func ignoredByName(resource *model.Resource, choices *creationOnly) []lint.Fault {
 	var faults []lint.Fault
 	for _, attribute := range tagAttributes(resource) {
 		for _, tag := range inSource(resource, attribute).Entries() {
@@ -119,16 +120,24 @@ func ignoredByName(resource *model.Resource) []lint.Fault {
 			if covered != model.Yes || !lint.NamesKey(item, tag.Key) || !lint.IsStable(tag) {
 				continue
 			}
+			isChosen := choices.has(resource, attribute, tag)
 			fault := ignoredFault(resource, tag, item.At, func(group lint.Group) lint.Wording {
+				advice := model.Sentences(model.Say("Delete %s from %s.", model.Quote(item.Written), model.Term("ignore_changes")), othersMayOwn)
+				if isChosen {
+					advice = model.Say("If that is not meant, delete %s from %s.", model.Quote(item.Written), model.Term("ignore_changes"))
+				}
 				return lint.Wording{
 					Headline: model.Say("Changes to %s will not reach %s", group.QuotedKeys(), group.Resources("resource")),
 					Detail: model.Say("%s names %s (%s). The value here is written when a resource is created, and never updated.",
 						model.Term("ignore_changes"), group.QuotedKeys(), model.Position(item.At)),
-					Advice:      model.Sentences(model.Say("Delete %s from %s.", model.Quote(item.Written), model.Term("ignore_changes")), othersMayOwn),
+					Advice:      advice,
 					Alternative: othersMayOwn,
 				}
 			})
 			fault.Remedy = model.StopIgnoring{Resource: resource, Key: tag.Key, At: item.At}
+			if isChosen {
+				fault.Severity, fault.Remedy, fault.Class = model.Notice, nil, chosenClass
+			}
 			faults = append(faults, fault)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest/snippet"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest/twins"
+	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 )
 
 func TestTagChangeIgnored(t *testing.T) {
@@ -15,14 +16,15 @@ func TestTagChangeIgnored(t *testing.T) {
 	lifecycle := func(list string) analyzetest.Tree {
 		return analyzetest.Tree{"vpc.tf.json": `{"resource": {"aws_vpc": {"it": {"tags": {"Owner": "web"}, "lifecycle": {"ignore_changes": ` + list + `}}}}}`}
 	}
+	required := analyzetest.Tree{policy.Path: "required: [{key: Owner}]\n"}
 	ownedVPC := snippet.Resource("aws_vpc", "tags", `{ Owner = "web" }`)
 	table := []twins.Row{
 		{
 			Name: "a key that is set and named", Source: snippet.Resource("aws_vpc", "tags", `{ Owner = "web" }`+snippet.Ignoring("@@")), Bad: `[tags["Owner"], tags.Scanned]`,
 			Good: []string{"[tags]", "all", `[tags["owner"]]`}, Want: owned, Fixed: "ignore_changes = [tags.Scanned]",
 		},
-		{Name: "the old quoted form", Source: snippet.Resource("aws_vpc", "tags", `{ Owner = "web" }`+snippet.Ignoring("@@")), Bad: `["tags.Owner"]`, Want: owned, Fixed: `"web" } }`},
-		{Name: "JSON", Others: lifecycle("@@"), Bad: `["tags[\"Owner\"]"]`, Good: []string{`"all"`, `["tags"]`}, Want: owned},
+		{Name: "the old quoted form", Source: snippet.Resource("aws_vpc", "tags", `{ Owner = "web" }`+snippet.Ignoring("@@")), Others: required, Bad: `["tags.Owner"]`, Want: owned, Fixed: `"web" } }`},
+		{Name: "JSON", Others: lifecycle("@@").With(required), Bad: `["tags[\"Owner\"]"]`, Good: []string{`"all"`, `["tags"]`}, Want: owned},
 		{
 			Name: "a value that is rightly held still", Source: "variable \"sha\" { default = \"dev\" }\n" + snippet.Resource("aws_vpc", "tags", "{ Commit = @@ }"+snippet.Ignoring(`[tags.Commit]`)),
 			Good: []string{"timestamp()", "var.sha", `""`, "var.unset"},
@@ -67,6 +69,29 @@ func TestTagChangeIgnored(t *testing.T) {
 	twins.RunTable(t, table)
 }
 
+func TestAKeySetOnlyAtCreationOnPurpose(t *testing.T) {
+	vpc := func(tags, ignored string) string {
+		return snippet.Resource("aws_vpc", "tags", tags+snippet.Ignoring(ignored))
+	}
+	const notice, warning = "notice tag-change-ignored Name", "warning tag-change-ignored Name"
+	const named, alone = `{ Name = "a" }`, "[tags.Name]"
+	twins.RunTable(t, []twins.Row{
+		{Name: "written and ignored in one block", Source: vpc(named, "@@"), Bad: alone, Want: notice},
+		{Name: "among other keys", Source: vpc(named, "@@"), Bad: "[tags.Name, tags.Seen]", Want: warning, Fixed: "[tags.Seen]"},
+		{Name: "written elsewhere", Source: "locals {\ntags = " + named + "\n}\n" + vpc("local.tags", "@@"), Bad: "[tags.Name, cidr_block]", Want: warning, Fixed: "[cidr_block]"},
+		{
+			Name: "required", Source: vpc(named, "@@"), Bad: "[tags.Name, cidr_block]", Want: warning, Fixed: "[cidr_block]",
+			Others: analyzetest.Tree{policy.Path: "required: [{key: Name}]\n"},
+		},
+		{
+			Name: "read by a controller", Source: vpc(`{ "karpenter.sh/discovery" = "a" }`, "@@"), Bad: `[tags["karpenter.sh/discovery"], cidr_block]`,
+			Want: "warning tag-change-ignored karpenter.sh/discovery", Fixed: "[cidr_block]",
+		},
+		{Name: "a new value", Source: vpc("{ Name = @@ }", "[tags.Name, cidr_block]"), Base: `"a"`, Bad: `"b"`, Want: warning, Fixed: "[cidr_block]"},
+		{Name: "a new ignore", Source: vpc(named, "@@"), Base: "[cidr_block]", Bad: "[tags.Name, cidr_block]", Want: warning, Fixed: "[cidr_block]"},
+	})
+}
+
 func TestAFixForAnIgnoredKeyDoesNotSpread(t *testing.T) {
 	twins.RunTable(t, []twins.Row{{
 		Name:   "a service that would then miss the key",
@@ -80,7 +105,7 @@ func TestAKeyIsNoLongerIgnoredUnderEitherName(t *testing.T) {
 	for others, want := range map[string]string{"": "", ", name": "lifecycle { ignore_changes = [name] }"} {
 		const opening = "resource \"aws_sqs_queue\" \"it\" {\n  tags = { Team = \"a\" }\n"
 		source := snippet.AWS + opening + "  lifecycle {\n    ignore_changes = [tags[\"Team\"], tags_all[\"Team\"]" + others + "]\n  }\n}\n"
-		report := twins.Case{}.Check(t, analyze.Request{ApplyFixes: true, UnsafeFixes: true}, analyzetest.Tree{"main.tf": source})
+		report := twins.CheckUnder(t, "required: [{key: Team}]\n", analyze.Request{ApplyFixes: true, UnsafeFixes: true}, analyzetest.Tree{"main.tf": source})
 		if got := string(report.Rewritten[0].Data); strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(snippet.AWS+opening+want+"}"), "") {
 			t.Errorf("%q: got\n%s", others, got)
 		}
