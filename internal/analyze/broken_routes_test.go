@@ -41,7 +41,11 @@ resource "aws_ecs_task_definition" "it" {
 			"instances", "write `Owner = \"...\"` beside the other keys",
 		},
 		"a template, with only other keys written": {
-			nodes, "{key: Owner}", []string{atProvider, "main.tf:5" + lowered}, "instances", `also passes on "Env" and "Team"`,
+			nodes, "{key: Owner}", []string{atProvider, "main.tf:5" + lowered}, "instances", `passes on "Env" and "Team"`,
+		},
+		"a map that gets only the keys which are written in it": {
+			strings.Replace(volumes, "provider \"aws\" {}\n", "provider \"aws\" { version = \"4.0.0\" }\n", 1), "{key: Owner}", []string{atProvider, "main.tf:5" + lowered},
+			"volumes", `The volumes will also lack "Env" and "Team", unless`,
 		},
 		"a switch that would pass on a refused key": {
 			strings.Replace(service, "Team", `"R&D"`, 1), "{key: Owner}", []string{atProvider, "main.tf:8 error invalid-tag", "main.tf:8" + lowered},
@@ -52,7 +56,7 @@ resource "aws_ecs_task_definition" "it" {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			findings := twins.CheckUnder(t, "required: ["+row.keys+"]", analyze.Request{WithoutFixes: row.source == volumes}, analyzetest.Tree{"main.tf": row.source}).Findings
+			findings := twins.CheckUnder(t, "required: ["+row.keys+"]", analyze.Request{WithoutFixes: row.kind == "volumes"}, analyzetest.Tree{"main.tf": row.source}).Findings
 			wantTold(t, findings, row.want...)
 			speakers := 0
 			for i, finding := range findings {
@@ -66,6 +70,29 @@ resource "aws_ecs_task_definition" "it" {
 				t.Errorf("%d errors speak of the %s:\n%s", speakers, row.kind, twins.Print(findings))
 			}
 		})
+	}
+}
+
+func TestABreachOffersTheFixOfWhatItStandsFor(t *testing.T) {
+	const service = "provider \"aws\" {}\nresource \"aws_ecs_service\" \"it\" {\n  tags = { Team = \"web\" }\n}\n"
+	for written, tree := range map[string]analyzetest.Tree{
+		"propagate_tags": {"main.tf": service},
+		"var.tags": {
+			"main.tf":   "provider \"azurerm\" {}\nmodule \"it\" {\n  source = \"./m\"\n  tags   = { Team = \"web\" }\n}\n",
+			"m/main.tf": "variable \"tags\" {\n  type = map(string)\n}\nresource \"azurerm_key_vault\" \"it\" {\n  name = \"a\"\n}\n",
+		},
+	} {
+		const asked = "required: [{key: Owner}]"
+		findings := twins.CheckUnder(t, asked, analyze.Request{}, tree).Findings
+		if len(findings) != 2 || findings[0].Fix == nil || findings[0].Fix.Leaves != 1 || !findings[1].IsRepeat() || findings[0].FixFrom != findings[1].Fingerprint() {
+			t.Fatalf("want a breach with the fix of a repeat, got:\n%s", twins.Print(findings))
+		}
+		for _, only := range [][]string{nil, {findings[0].Rule}} {
+			files := twins.CheckUnder(t, asked, analyze.Request{ApplyFixes: true, FixRules: only}, tree).Rewritten
+			if len(files) != 1 || strings.Count(string(files[0].Data), written) != 1 {
+				t.Errorf("for the rules %q, want %s once in %v", only, written, files)
+			}
+		}
 	}
 }
 

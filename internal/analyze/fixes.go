@@ -19,9 +19,12 @@ const maxPasses = 50
 // applyFixes makes the chosen fixes in memory, and lists the findings that a limit may have cost theirs.
 func (r *checkRun) applyFixes() (fixed, cutShort []model.Finding) {
 	fixer := prove.NewFixer(r.request.UnsafeFixes)
+	lenders := r.lenders()
 	for range maxPasses {
 		introduced, _ := r.reportedFaults()
-		chosen := slices.DeleteFunc(r.groups(introduced), func(group lint.Group) bool { return !r.isChosen(group) })
+		chosen := slices.DeleteFunc(r.groups(introduced), func(group lint.Group) bool {
+			return !r.isChosen(group) && (len(lenders) == 0 || !lenders[group.Finding(nil).Fingerprint()])
+		})
 		pass := fixer.Next(r.proverInputs(), chosen)
 		fixed, cutShort = append(fixed, pass.Fixed...), append(cutShort, pass.CutShort...)
 		if len(pass.Fixed) == 0 {
@@ -30,6 +33,22 @@ func (r *checkRun) applyFixes() (fixed, cutShort []model.Finding) {
 		r.rewrite(pass.Files, pass.Affected)
 	}
 	return fixed, cutShort
+}
+
+// lenders has the fingerprints of the findings whose fixes are offered by those of the rules that were asked for.
+func (r *checkRun) lenders() map[string]bool {
+	if len(r.request.FixRules) == 0 {
+		return nil
+	}
+	introduced, _ := r.reportedFaults()
+	findings, _ := r.findings(r.groups(introduced), nil)
+	lenders := map[string]bool{}
+	for _, finding := range findings {
+		if finding.FixFrom != "" && slices.Contains(r.request.FixRules, finding.Rule) {
+			lenders[finding.FixFrom] = true
+		}
+	}
+	return lenders
 }
 
 func (r *checkRun) proverInputs() prove.Inputs {

@@ -56,6 +56,9 @@ func (c commandRun) fixHead(ctx context.Context, argument string) (outcome, erro
 		request.FixDismissed = found.isDismissed(chosen.findings[0])
 		for _, finding := range chosen.findings {
 			request.FixOnly = append(request.FixOnly, finding.Fingerprint())
+			if finding.FixFrom != "" {
+				request.FixOnly = append(request.FixOnly, finding.FixFrom)
+			}
 		}
 		if fixed, err = c.check(ctx, request, found.commits); err != nil {
 			return outcome{}, err

@@ -61,9 +61,17 @@ func (l *Launch) WayFor(key string) Way {
 // IsBroken reports whether no key gets to a launched kind, wherever it is written, until the launcher is given a switch, a
 // template or a map for it.
 func (l *Launch) IsBroken(kind string) bool {
-	way := l.WayFor("")
-	hasNoWay := way == Way{} && l.Template == nil && !l.Route.PerTemplate
-	return way.Switch != "" || hasNoWay || way.Holder == nil && !way.TakesDefaults && l.Tags[kind].Len() == 0
+	switch way := l.WayFor(""); {
+	case way.Switch != "":
+		return true
+	case way.Holder != nil, way.TakesDefaults:
+		return false
+	case way == Way{} && l.Template == nil && !l.Route.PerTemplate:
+		// Only a template could bring a key, and there is none.
+		return true
+	}
+	// The map or template that keys would be written in gives this kind none yet.
+	return l.Tags[kind].Len() == 0
 }
 
 // holderOf is the resource whose tags a carrier passes on, or nil.

@@ -14,6 +14,8 @@ type Check struct {
 	JoinRemedies func([]Fault)
 	// PartialGoals, if set, lists the parts of a finding that a fix may settle for, the largest first.
 	PartialGoals func(Group) []Group
+	// AdvisedInput, if set, names the module's input that a grouped fault's resource is told to take, or nothing.
+	AdvisedInput func(Fault) string
 	// PolicyKey is set on a check of the policy, and gives the key by which that may waive a fault.
 	PolicyKey func(Fault) string
 }

@@ -63,6 +63,8 @@ type Fault struct {
 	Mend string
 	// NeedsOnlyMend is set when that edit is enough.
 	NeedsOnlyMend bool
+	// MendIsSwitch is set when that edit lets all keys through, without naming them.
+	MendIsSwitch bool
 	// OfUnreadCall is set when Resource only stands in for a call whose content could not be seen.
 	OfUnreadCall bool
 

@@ -18,14 +18,32 @@ func (g Group) Resources(noun string) model.Text {
 	if count == 1 {
 		return model.Say("%s%s", model.Quote(addresses[0]), g.whereabouts())
 	}
-	names := model.QuoteAll(addresses[:min(len(addresses), maxNamed)], "and")
-	if len(addresses) > maxNamed {
-		names = model.Say("%s, %s, %s and "+strconv.Itoa(count-maxNamed)+" more", model.Quote(addresses[0]), model.Quote(addresses[1]), model.Quote(addresses[2]))
-	}
-	if count > len(addresses) && len(addresses) <= maxNamed {
+	names := g.firstNames(addresses)
+	if count > len(addresses) && len(addresses) == len(names) {
 		return model.Say("%s named %s%s", model.Count(count, noun), model.QuoteAll(addresses, "or"), g.whereabouts())
 	}
-	return model.Say("%s: %s%s", model.Count(count, noun), names, g.whereabouts())
+	if count > len(names) {
+		names = append(names, model.Say(strconv.Itoa(count-len(names))+" more"))
+	}
+	return model.Say("%s: %s%s", model.Count(count, noun), model.Enumerate(names, "and"), g.whereabouts())
+}
+
+// firstNames quotes the first few addresses that read differently. A reader may have only one name for all that a call makes.
+func (g Group) firstNames(addresses []string) (names []model.Text) {
+	var read []string
+	for _, address := range addresses {
+		shown := model.Quote(address)
+		if vocabulary := g[0].vocabulary; vocabulary != nil {
+			shown = vocabulary.Reword(shown)
+		}
+		if slices.Contains(read, shown.String()) {
+			continue
+		}
+		if read, names = append(read, shown.String()), append(names, model.Quote(address)); len(names) == maxNamed {
+			break
+		}
+	}
+	return names
 }
 
 // Counted is for the middle of a sentence. It names the group's resource, or counts them by the noun when there are several.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
@@ -16,7 +17,7 @@ type Told struct {
 }
 
 // LowerRepeats makes a notice of each finding whose faults are all cleared by the edits of others that are no milder.
-// Those then say what else their edit does.
+// Those then say what else their edit does, and offer its fix if none of theirs is proven to do the same.
 func LowerRepeats(all []Told) {
 	all = slices.Clone(all)
 	slices.SortStableFunc(all, func(a, b Told) int {
@@ -31,7 +32,7 @@ func LowerRepeats(all []Told) {
 	for i := range all {
 		told := &all[i]
 		hosts, shares := standing.shareOut(told)
-		if hosts == nil {
+		if hosts == nil || !standing.keepFix(told, hosts) {
 			if standing.leaveOnlyNotices(told) {
 				told.Severity = model.Notice
 			}
@@ -98,6 +99,7 @@ func settingOf(f *Fault) (setting, bool) {
 }
 
 func (e edits) add(told *Told) {
+	unfixed := told.unfixed()
 	for _, cleared := range told.Clears {
 		e.proven[cleared] = append(e.proven[cleared], told)
 	}
@@ -111,6 +113,11 @@ func (e edits) add(told *Told) {
 		}
 		if fault.Mend != "" && told.isBreach() && !slices.Contains(e.mends[fault.mend()], told) {
 			e.mends[fault.mend()] = append(e.mends[fault.mend()], told)
+		}
+		if advised := fault.check.AdvisedInput; advised != nil && (told.Fix == nil || unfixed[fault.Identity()]) {
+			if use := (mend{fault.Root, fault.Address, advised(*fault)}); use.name != "" && !slices.Contains(e.mends[use], told) {
+				e.mends[use] = append(e.mends[use], told)
+			}
 		}
 		if set, isSetting := settingOf(fault); isSetting && !slices.Contains(e.settings[set], told) {
 			e.settings[set] = append(e.settings[set], told)
@@ -129,12 +136,77 @@ func (e edits) hostOf(told *Told, fault *Fault) *Told {
 	if i := slices.IndexFunc(candidates, func(host *Told) bool { return host.mayStandFor(told) }); i >= 0 {
 		return candidates[i]
 	}
-	for _, host := range e.mends[fault.mend()] {
+	awaited := fault.mend()
+	if use, isUnused := fault.Remedy.(model.UseInput); isUnused && len(use.Path) == 1 {
+		awaited.name = "var." + use.Path[0]
+	}
+	for _, host := range e.mends[awaited] {
 		if !told.isBreach() && host.bindsAsMuchAs(told) {
 			return host
 		}
 	}
 	return nil
+}
+
+// keepFix reports whether people will still be offered what a finding's fix does, once its hosts stand for it. Unless their
+// own fixes are proven to do that, one that has none is given it.
+func (e edits) keepFix(told *Told, hosts []*Told) bool {
+	isUnproven := func(f Fault) bool {
+		return !slices.ContainsFunc(e.proven[f.Occurrence()], func(host *Told) bool { return host.mayStandFor(told) })
+	}
+	if told.Fix == nil || !slices.ContainsFunc(told.Group, isUnproven) {
+		return true
+	}
+	i := slices.IndexFunc(hosts, func(host *Told) bool { return host.Fix == nil && !host.Sensitive })
+	if i < 0 || told.Sensitive {
+		return false
+	}
+	hosts[i].takeFix(told)
+	for _, cleared := range hosts[i].Clears {
+		e.proven[cleared] = append(e.proven[cleared], hosts[i])
+	}
+	return true
+}
+
+// takeFix offers another finding's fix, with advice for the faults that it is not proven to clear.
+func (t *Told) takeFix(from *Told) {
+	fix := *from.Fix
+	fix.Edits, t.FixFrom = slices.Clone(fix.Edits), from.Fingerprint()
+	t.Clears = slices.Clone(from.Clears)
+	unfixed := from.unfixed()
+	for i := range from.Group {
+		if fault := &from.Group[i]; !unfixed[fault.Identity()] {
+			t.Clears = append(t.Clears, fault.Occurrence())
+		}
+	}
+	left := t.notClearedOf(t.Group)
+	fix.Leaves, fix.Left = left.CountResources(), nil
+	for i := range left {
+		fix.Left = append(fix.Left, left[i].Identity())
+	}
+	worded := t.Group.Finding(&fix)
+	t.Fix, t.Advice, t.Destinations = &fix, worded.Advice, worded.Destinations
+}
+
+// unfixed has the faults that its fix leaves.
+func (t *Told) unfixed() map[model.FaultID]bool {
+	if t.Fix == nil {
+		return nil
+	}
+	left := make(map[model.FaultID]bool, len(t.Fix.Left))
+	for _, id := range t.Fix.Left {
+		left[id] = true
+	}
+	return left
+}
+
+// notClearedOf lists the faults that are not among its Clears.
+func (t *Told) notClearedOf(group Group) Group {
+	cleared := make(map[Occurrence]bool, len(t.Clears))
+	for _, each := range t.Clears {
+		cleared[each] = true
+	}
+	return group.Filter(func(f Fault) bool { return !cleared[f.Occurrence()] })
 }
 
 // leaveOnlyNotices reports whether the edits of others clear all that makes a finding more than a notice.
@@ -168,7 +240,7 @@ func (e edits) shareOut(told *Told) (hosts []*Told, shares map[*Told]Group) {
 // alsoCleared tells what a finding took over from others: its own cause, and what else its edit mends.
 func (t *Told) alsoCleared(shares []Group) model.Text {
 	var cause, caution model.Text
-	var carried []string
+	var effects Group
 	var others []Group
 	for _, share := range shares {
 		if share[0].Rule != t.Group[0].Traits().EffectOf {
@@ -176,21 +248,37 @@ func (t *Told) alsoCleared(shares []Group) model.Text {
 			continue
 		}
 		caution = model.Sentences(caution, share[0].Describe(share).Caution)
-		if carried = append(carried, share.Keys()...); cause == nil {
+		if effects = append(effects, share...); cause == nil {
 			cause = share.words().Detail
 		}
 	}
-	sentences := []model.Text{cause}
-	carried = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(carried))), func(key string) bool { return slices.Contains(t.Keys, key) })
-	if len(carried) > 0 {
-		sentences = append(sentences, model.Say("The same edit also passes on %s.", model.QuoteAll(carried, "and")))
-	}
-	sentences = append(sentences, caution)
+	sentences := []model.Text{cause, t.otherKeys(effects), caution}
 	for _, share := range others[:min(len(others), maxNamed)] {
 		sentences = append(sentences, model.Say("The same edit clears another fault%s: %s.", PlaceNote(share[0].Anchor.At), share.words().Headline))
 	}
 	if len(others) > maxNamed {
 		sentences = append(sentences, model.Say("It also clears %s.", model.Count(len(others)-maxNamed, "other finding")))
+	}
+	return model.Sentences(sentences...)
+}
+
+// otherKeys tells of the keys that are lost on the same way as a finding's own. An edit that names its keys brings no others.
+func (t *Told) otherKeys(lost Group) model.Text {
+	lost = lost.Filter(func(f Fault) bool { return !slices.Contains(t.Keys, f.Key) })
+	unproven := t.notClearedOf(lost)
+	unwritten := unproven.Filter(func(f Fault) bool { return f.Mend != "" && !f.MendIsSwitch })
+	staying := unwritten.Keys()
+	var sentences []model.Text
+	if carried := slices.DeleteFunc(lost.Keys(), func(key string) bool { return slices.Contains(staying, key) }); len(carried) > 0 {
+		edit := model.Say("The same edit also")
+		if t.FixFrom != "" && len(unproven) == len(unwritten) {
+			edit = model.Say("The fix also")
+		}
+		sentences = append(sentences, model.Say("%s passes on %s.", edit, model.QuoteAll(carried, "and")))
+	}
+	if len(staying) > 0 {
+		sentences = append(sentences, model.Say("The "+cloud.Plural(unwritten[0].Part)+" will also lack %s, unless %s written for them too.",
+			unwritten.QuotedKeys(), unwritten.Plural("that is", "those are")))
 	}
 	return model.Sentences(sentences...)
 }

@@ -65,6 +65,8 @@ type Finding struct {
 	ClearedBy *Reference
 	// StandsFor are the faults of such findings that this one's edit clears. Dismissing it dismisses them.
 	StandsFor []FoundFault
+	// FixFrom is the fingerprint of the one among them whose Fix this one offers, if it does.
+	FixFrom string
 }
 
 // Reference points at a finding.

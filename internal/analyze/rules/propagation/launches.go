@@ -111,7 +111,7 @@ func gaps(pass *lint.Pass, launch *flow.Launch, tag flow.Declared) []lint.Fault 
 		} else if invalid.RefusedTags(pass)[lint.WhereWritten(tag.Entry)] {
 			fault.Detail = isRefused
 		}
-		fault.Mend = MendOf(launch, kind)
+		fault.Mend, fault.MendIsSwitch = MendOf(launch, kind), launch.WayFor(fault.Key).Switch != ""
 		faults = append(faults, fault)
 	}
 	return faults

@@ -15,6 +15,8 @@ type breach struct {
 	usual *usualMap
 	// hasOwnTags is set when the resource's block sets some.
 	hasOwnTags bool
+	// listsTags is set when some of their keys are written in the block itself.
+	listsTags bool
 	// input is the argument of the call that the fault stands at, if it does.
 	input string
 	// exampleFolder is set for a root that only demonstrates a module.

@@ -81,7 +81,20 @@ func enumerate(found []model.Destination) model.Text {
 
 // isAtOwnBlock reports whether a fault's edit goes in its resource's block.
 func isAtOwnBlock(f lint.Fault) bool {
-	return !f.IsShared && f.Anchor.Block == f.Resource.Block && emptyInputOf(f) == nil && !suitsDefaults(f)
+	return !f.IsShared && f.Anchor.Block == f.Resource.Block && emptyInputOf(f) == nil && !suitsDefaults(f) && soleMapOf(f) == nil
+}
+
+// soleMapOf is the place of a named map that a fault's resource alone takes, if its block lists no tags itself.
+func soleMapOf(f lint.Fault) *lint.Place {
+	if detail := breachOf(f); f.Part != "" || f.IsShared || f.Anchor.Block != f.Resource.Block || detail.listsTags || detail.usual != nil {
+		return nil
+	}
+	for _, place := range f.Places {
+		if at := offerOf(place); place.Reach == 1 && !at.InDefaults && at.Map.Kind == model.Binding && at.Map.Name != "" && !at.Map.IsInput() {
+			return place
+		}
+	}
+	return nil
 }
 
 // suitsDefaults reports whether a resource with no tags is all that its provider's default tags are there for.
@@ -122,6 +135,8 @@ func destinationOf(f lint.Fault) model.Destination {
 		return defaultsDestination(f)
 	case input != nil:
 		at, name = offerOf(input).emptyInput.At, model.Say("the value of %s", model.Quote(offerOf(input).emptyInput.Name))
+	case soleMapOf(f) != nil:
+		at, name = soleMapOf(f).Anchor.At, model.Quote(offerOf(soleMapOf(f)).Map.Name)
 	case !isAtOwnBlock(f) && breachOf(f).input != "":
 		name = model.Say("the %s of %s", model.Quote(breachOf(f).input), model.Quote(f.Anchor.Block))
 	case !isAtOwnBlock(f):

@@ -94,7 +94,13 @@ func launchAdvice(launched lint.Group) model.Text {
 			sentences = append(sentences, step.advice(faults[step]), lint.FromTable(step.replaces))
 		}
 	}
-	return model.Sentences(append(sentences, sequels...)...)
+	// Steps can differ in what their sentences do not mention.
+	said := map[string]bool{}
+	return model.Sentences(slices.DeleteFunc(append(sentences, sequels...), func(sentence model.Text) bool {
+		isRepeat := said[sentence.String()]
+		said[sentence.String()] = true
+		return isRepeat
+	})...)
 }
 
 func (s launchStep) advice(group lint.Group) model.Text {

@@ -17,7 +17,7 @@ import (
 // MissingKeys finds what will surely lack a key that the policy requires, or have an optional one in another case.
 var MissingKeys = &lint.Check{
 	Name: "missing-keys", Rules: []*lint.Rule{missingRule}, Run: findMissingKeys,
-	JoinRemedies: joinAdditions, PartialGoals: partialGoals, PolicyKey: policyKey,
+	JoinRemedies: joinAdditions, PartialGoals: partialGoals, PolicyKey: policyKey, AdvisedInput: advisedInput,
 }
 
 func findMissingKeys(pass *lint.Pass) {
@@ -128,6 +128,7 @@ func offerPlaces(fault *lint.Fault, s subject, deleted *model.DeletedTag, ways *
 func noteInlets(fault *lint.Fault, s subject, usual *usualMap) {
 	detail := breachOf(*fault)
 	detail.usual, detail.hasOwnTags = usual, !s.isBare()
+	detail.listsTags = slices.ContainsFunc(s.written.Entries(), func(tag model.Entry) bool { return s.At.Contains(tag.Origin.Start()) })
 	if s.launchedKind != "" && !detail.isNotPropagated && flow.Taggable(s.Resource) && flow.TakesDefaults(s.Resource) {
 		detail.isLauncherBare = flow.OwnTags(s.Resource).Has(fault.Key) == model.No && s.Provider.DefaultTags.Has(fault.Key) == model.Maybe
 	}

@@ -16,7 +16,16 @@ func isRenamed(f lint.Fault) bool { return isMisspelled(f) && !breachOf(f).isNot
 
 // isAdded reports whether a fault's key is to be written for its resource or at a shared place.
 func isAdded(f lint.Fault) bool {
-	return !isRenamed(f) && (f.Part == "" || f.IsShared && !breachOf(f).isNotPropagated)
+	switch {
+	case isRenamed(f):
+		return false
+	case f.Part == "":
+		return true
+	case !f.IsShared, breachOf(f).isNotPropagated:
+		return false
+	}
+	// Defaults are no place for a key that they would not bring to what is launched.
+	return offerOf(f.Met).IsMap() || wayOf(f).TakesDefaults
 }
 
 // missingAdvice gives the lines to write, and where each goes.

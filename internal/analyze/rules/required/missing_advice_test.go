@@ -116,6 +116,10 @@ func TestAdviceCanBeFollowed(t *testing.T) {
 			analyzetest.Tree{"main.tf": snippet.AWS + queues + "resource \"aws_ecs_service\" \"it\" {\n  tags = { Team = \"a\" }\n}\n"},
 			[]string{"For the tasks, set `propagate_tags = \"SERVICE\"`"},
 		},
+		"a map that one resource takes": {
+			analyzetest.Tree{"main.tf": azureProvider + "locals {\n  all = { Team = \"a\" }\n}\nresource \"azurerm_key_vault\" \"it\" {\n  tags = local.all\n}\n"},
+			[]string{`to "local.all" (main.tf:3)`},
+		},
 		"a machine beside its disk": {
 			analyzetest.Tree{"vm/main.tf": "variable \"tags\" {\n  type = list(string)\n}\n" +
 				"resource \"google_compute_instance\" \"it\" {\n  boot_disk {\n    initialize_params {}\n  }\n}\n"},
@@ -131,6 +135,24 @@ func TestAdviceCanBeFollowed(t *testing.T) {
 		if !isRight {
 			t.Errorf("%s: want %q, got\n%s", name, test.advice, twins.Print(found))
 		}
+	}
+}
+
+func TestDefaultsAreNotAdvisedForWhatTheyDoNotReach(t *testing.T) {
+	machines := snippet.Numbered("resource \"google_compute_instance\" \"m#\" {\n  boot_disk {\n    initialize_params {}\n  }\n}\n", 2)
+	found := missingIn(t, analyzetest.Tree{"vm/main.tf": "variable \"zone\" {}\n" + machines})
+	if printed := twins.Print(found); len(found) != 1 || strings.Contains(printed, "default_labels") || !strings.Contains(printed, "initialize_params.labels") {
+		t.Errorf("got:\n%s", printed)
+	}
+}
+
+func TestAnInputThatIsTakenIsNotAskedFor(t *testing.T) {
+	found := missingIn(t, analyzetest.Tree{
+		"dev/terragrunt.hcl": "terraform {\n  source = \"../m\"\n}\ninputs = {\n  tags = { Team = \"a\" }\n}\n",
+		"m/main.tf":          azureProvider + tagsVariable + "resource \"azurerm_key_vault\" \"it\" {\n  tags = var.tags\n}\n",
+	})
+	if printed := twins.Print(found); len(found) != 1 || strings.Contains(printed, "Merge") || !strings.Contains(printed, "(dev/terragrunt.hcl:5)") {
+		t.Errorf("got:\n%s", printed)
 	}
 }
 

@@ -67,16 +67,16 @@ func whyMissing(group lint.Group) model.Text {
 	return model.Say("The %s.", asks)
 }
 
-// keyNotes says what holds for one of a group's keys and not for the rest.
+// keyNotes says what holds for one of a group's keys and not for the rest. Other findings may have that key for the same resources.
 func keyNotes(group, lacking lint.Group) model.Text {
 	var notes []model.Text
 	key := model.Quote(lacking[0].Key)
 	switch where := nameSubjects(lacking); {
 	case slices.Equal(where, nameSubjects(group)):
 	case len(group.Addresses()) == 1 && slices.Equal(lacking.Roots(), group.Roots()) && all(lacking, func(f lint.Fault) bool { return f.Part == "" }):
-		notes = append(notes, model.Say("What it launches does not lack %s.", key))
+		notes = append(notes, model.Say("For %s, this finding is not about what it launches.", key))
 	default:
-		notes = append(notes, model.Say("%s is missing only from %s.", key, tellSubjects(lacking, lint.Group.Counted)))
+		notes = append(notes, model.Say("For %s, this finding is only about %s.", key, tellSubjects(lacking, lint.Group.Counted)))
 	}
 	if i := slices.IndexFunc(lacking, isMisspelled); i >= 0 {
 		notes = append(notes, model.Say("There is %s, which is not the same key as %s.", model.Quote(lacking[i].Tag.Key), key))

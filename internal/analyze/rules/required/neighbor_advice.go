@@ -165,7 +165,7 @@ func (m *moduleMaps) of(s subject, fault lint.Fault) *usualMap {
 	if name == "" || fault.Anchor.Block != s.Block || slices.ContainsFunc(s.written.Sources(), isTaken) {
 		return nil
 	}
-	return m.inputs.Get(moduleKey{s.Call, name}, func() *usualMap {
+	input := m.inputs.Get(moduleKey{s.Call, name}, func() *usualMap {
 		input := &usualMap{name: name, input: name}
 		for _, given := range m.deployment.NamedValues(addressOf(s.Call), func(bare string) bool { return "var."+bare == name }) {
 			if given.Name == name {
@@ -174,6 +174,14 @@ func (m *moduleMaps) of(s subject, fault lint.Fault) *usualMap {
 		}
 		return input
 	})
+	// A trail need not name the input, but a tag that was written for it shows that it is taken.
+	if slices.ContainsFunc(input.tags.Entries(), func(tag model.Entry) bool {
+		own, has := s.written.Entry(tag.Key)
+		return has == model.Yes && tag.Origin.Start().Line > 0 && lint.WhereWritten(own) == lint.WhereWritten(tag)
+	}) {
+		return nil
+	}
+	return input
 }
 
 // inputFor prefers the input that is named as the resource's argument is. It is empty unless one stands out.
@@ -200,6 +208,13 @@ func addressOf(call *model.Call) string {
 
 // takesUsualMap holds only for a map with an input in it. Another map may be for one purpose, or have tags that something selects by.
 func takesUsualMap(f lint.Fault) bool { return hasUsualMap(f) && breachOf(f).usual.input != "" }
+
+func advisedInput(f lint.Fault) string {
+	if !isAdded(f) || !takesUsualMap(f) {
+		return ""
+	}
+	return breachOf(f).usual.input
+}
 
 func hasUsualMap(f lint.Fault) bool { return breachOf(f).usual != nil && isAtOwnBlock(f) }
 
