@@ -41,7 +41,7 @@ resource "aws_ecs_task_definition" "it" {
 			"instances", "write `Owner = \"...\"` beside the other keys",
 		},
 		"a template, with only other keys written": {
-			nodes, "{key: Owner}", []string{atProvider, "main.tf:5" + lowered}, "instances", `passes on "Env" and "Team"`,
+			nodes, "{key: Owner}", []string{atProvider, "main.tf:5" + lowered}, "instances", `will also lack "Env" and "Team"`,
 		},
 		"a map that gets only the keys which are written in it": {
 			strings.Replace(volumes, "provider \"aws\" {}\n", "provider \"aws\" { version = \"4.0.0\" }\n", 1), "{key: Owner}", []string{atProvider, "main.tf:5" + lowered},

@@ -151,7 +151,7 @@ func TestAnInputThatIsTakenIsNotAskedFor(t *testing.T) {
 		"dev/terragrunt.hcl": "terraform {\n  source = \"../m\"\n}\ninputs = {\n  tags = { Team = \"a\" }\n}\n",
 		"m/main.tf":          azureProvider + tagsVariable + "resource \"azurerm_key_vault\" \"it\" {\n  tags = var.tags\n}\n",
 	})
-	if printed := twins.Print(found); len(found) != 1 || strings.Contains(printed, "Merge") || !strings.Contains(printed, "(dev/terragrunt.hcl:5)") {
+	if printed := twins.Print(found); len(found) != 1 || strings.Contains(printed, "Merge") || !strings.Contains(printed, "Add `Owner") {
 		t.Errorf("got:\n%s", printed)
 	}
 }
