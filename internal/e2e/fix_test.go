@@ -93,3 +93,12 @@ func TestFixOfALinkedFileKeepsTheLink(t *testing.T) {
 		t.Errorf("files: %q", w.pull.Files())
 	}
 }
+
+func TestFixMakesTheFixThatABreachOffersForAnotherFinding(t *testing.T) {
+	w, base := newMaintainedRepo(t, files{"main.tf": provider, policyPath: "required: [{key: Owner}]\n"})
+	w.open(base.With(files{"a.tf": "resource \"aws_ecs_service\" \"it\" {\n  tags = { Team = \"web\" }\n}\n"}))
+	answer := w.ask(maintainer, "/tagtrace fix required-tag-missing").Body
+	if !strings.Contains(w.pull.Files()["a.tf"], "propagate_tags") {
+		t.Errorf("the switch was not set:\n%s", answer)
+	}
+}
