@@ -174,3 +174,14 @@ func TestAGroupIsToldOfItsTagBlockOnce(t *testing.T) {
 		t.Errorf("got:\n%s", printed)
 	}
 }
+
+func TestACallThatMakesSeveralResourcesIsNamedOnce(t *testing.T) {
+	found := missingIn(t, analyzetest.Tree{
+		"Pulumi.yaml": "name: app\nruntime: nodejs\n", "Pulumi.dev.yaml": "config:\n  aws:region: us-east-1\n",
+		"index.ts": "import * as aws from \"@pulumi/aws\";\nimport * as fs from \"fs\";\n" +
+			"function upload(dir) {\n  fs.readdirSync(dir).forEach(file => {\n    new aws.s3.BucketObject(file, {});\n  });\n}\nupload(\"a\");\nupload(\"b\");\n",
+	})
+	if len(found) != 1 || !strings.HasSuffix(found[0].Headline.String(), `2 resources: "aws.s3.BucketObject" at index.ts:5 and 1 more`) {
+		t.Errorf("got:\n%s", twins.Print(found))
+	}
+}
