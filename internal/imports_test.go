@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"analyze/firstrelease", "analyze/prove", "analyze/rules"},
 	{"analyze/target", "analyze/rules/required"},
 	{"analyze/rules/propagation", "analyze/rules/drift"},
-	{"analyze/rules/precedence", "analyze/rules/invalid", "analyze/rules/lifecycle", "analyze/rules/controller"},
+	{"analyze/rules/precedence", "analyze/rules/invalid", "analyze/rules/lifecycle", "analyze/rules/controller", "analyze/rules/neighbors"},
 	{"analyze/lint"},
 	{"analyze/change", "analyze/policy", "analyze/selectors", "analyze/terraform", "analyze/pulumi"},
 	{"analyze/flow"},

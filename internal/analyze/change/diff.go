@@ -96,6 +96,14 @@ func (d TagDiff) Keeps(mayChange []string) bool {
 	return !d.gone && !lostUnknownKeys && !becameVague && !slices.ContainsFunc(d.Lost(), mustStay)
 }
 
+// KeepsBesideUnknown is Keeps for an edit that adds a map whose keys may not be known.
+func (d TagDiff) KeepsBesideUnknown(mayChange []string) bool {
+	if !d.Before.IsOpen() {
+		d.After = model.MapValue(d.After.Entries(), nil)
+	}
+	return d.Keeps(mayChange)
+}
+
 // Lost lists the tags that go, or get another value, as they were.
 func (d TagDiff) Lost() []model.Entry {
 	return slices.DeleteFunc(d.Before.Entries(), func(tag model.Entry) bool { return holds(d.After, tag) })

@@ -75,6 +75,9 @@ var (
 // IsAWS reports whether a resource type is one of AWS's providers'.
 func IsAWS(resourceType string) bool { return matchesType(awsTypes, resourceType) }
 
+// IsAWSCC reports whether a type is of the Cloud Control provider, which has no default tags. Source: its schema.
+func IsAWSCC(resourceType string) bool { return strings.HasPrefix(resourceType, "awscc_") }
+
 // IsAzure reports whether a resource type is one of Azure's providers'.
 func IsAzure(resourceType string) bool { return matchesType(azureTypes, resourceType) }
 

@@ -24,6 +24,9 @@ var commonTagsName = regexp.MustCompile(`^(common|default|global|shared|standard
 // HoldsCommonTags reports whether a map is named for every resource of a root, and not for a purpose as backup_tags is.
 func HoldsCommonTags(name string) bool { return commonTagsName.MatchString(Essence(name)) }
 
+// CarriesTags reports whether an input holds tags among other things, as the context of Cloud Posse's modules does.
+func CarriesTags(input string) bool { return input == "context" }
+
 // IsPlainTags reports whether an input is called just tags or labels, which leaves no doubt that it is for what is made.
 func IsPlainTags(name string) bool {
 	return strings.EqualFold(name, "tags") || strings.EqualFold(name, "labels")

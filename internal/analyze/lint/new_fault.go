@@ -42,6 +42,14 @@ func LostTag(rule string, severity model.Severity, resource *model.Resource, tag
 	}
 }
 
+// StandIn is the resource that a fault of a call is on, when the call's content could not be seen.
+func StandIn(call *model.Call) *model.Resource {
+	return &model.Resource{
+		Address: call.Address, Block: call.Block, Header: call.Header, At: call.At, Call: call.Parent,
+		Provider: model.NewProvider(model.Package{}).WithDefaults(model.Value{}),
+	}
+}
+
 func lastStep(trail *model.Trail) (model.Step, bool) {
 	steps := trail.Steps()
 	if len(steps) == 0 {

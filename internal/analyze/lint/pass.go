@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/change"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
@@ -26,6 +27,17 @@ type Pass struct {
 
 // Report raises faults. Each needs at least its rule, severity, resource, anchor, causes and wording.
 func (p *Pass) Report(faults ...Fault) { p.faults = append(p.faults, faults...) }
+
+// Reported yields the faults of the checks that have run before this one.
+func (p *Pass) Reported() iter.Seq[*Fault] {
+	return func(yield func(*Fault) bool) {
+		for i := range p.faults {
+			if p.faults[i].check != nil && !yield(&p.faults[i]) {
+				return
+			}
+		}
+	}
+}
 
 // sharedKey has a size so that each has an address of its own.
 type sharedKey byte

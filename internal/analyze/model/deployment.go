@@ -34,6 +34,8 @@ type Deployment struct {
 	Effort int
 	// NamedValues is nil when there is no source.
 	NamedValues NamedValues
+	// SharedMaps is nil where the trails name every map.
+	SharedMaps SharedMaps
 	// LateReads is nil when there is no source, or the language has no such thing.
 	LateReads func() LateReads
 	// Editor is nil when there is no source to fix.
@@ -97,6 +99,8 @@ type Call struct {
 	// Args is a map of the arguments of a call that is Unread.
 	Args   Value
 	Parent *Call
+	// Providers lists those whose default tags may reach what an Unread call makes. It is nil if that cannot be told.
+	Providers func() []*Provider
 	// Package is what is called, for faults that depend on its version.
 	Package Package
 	// TagInputs name the inputs, in no order, that take a map of tags for all that it makes.

@@ -34,6 +34,8 @@ type Effect struct {
 	// SparesOlder is set when a fix for resources that are all new may tag no other. Borrows is set when it may bring
 	// along keys that nobody asked for, which nothing may select by.
 	SparesOlder, Borrows bool
+	// AddsUnknown is set when it may add a map whose keys are not known.
+	AddsUnknown bool
 
 	// The rest is about one remedy's own fault, so And leaves it out.
 
@@ -57,7 +59,8 @@ func (e Effect) And(other Effect) Effect {
 		Keys: union(e.Keys, other.Keys), Confined: union(e.Confined, other.Confined), Local: union(e.Local, other.Local),
 		Renamed: union(e.Renamed, other.Renamed), Defaults: union(e.Defaults, other.Defaults), Creates: union(e.Creates, other.Creates),
 		Moved: union(e.Moved, other.Moved), SparesOlder: e.SparesOlder || other.SparesOlder, Borrows: e.Borrows || other.Borrows,
-		Arguments: slices.Concat(e.Arguments, slices.DeleteFunc(slices.Clone(other.Arguments), isKnown)),
+		AddsUnknown: e.AddsUnknown || other.AddsUnknown,
+		Arguments:   slices.Concat(e.Arguments, slices.DeleteFunc(slices.Clone(other.Arguments), isKnown)),
 	}
 }
 

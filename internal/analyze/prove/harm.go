@@ -37,7 +37,11 @@ func (c *comparison) harms(q *question, diff change.TagDiff, isUnfinished bool) 
 	if q.effect.Borrows && slices.ContainsFunc(gained, func(tag model.Entry) bool { return c.joinsSelection(q, diff, tag) }) {
 		return true
 	}
-	if !isUnfinished && !diff.Keeps(q.effect.Keys) {
+	keeps := diff.Keeps
+	if q.effect.AddsUnknown {
+		keeps = diff.KeepsBesideUnknown
+	}
+	if !isUnfinished && !keeps(q.effect.Keys) {
 		return true
 	}
 	return slices.ContainsFunc(lost, func(tag model.Entry) bool {
@@ -48,7 +52,7 @@ func (c *comparison) harms(q *question, diff change.TagDiff, isUnfinished bool) 
 
 // joinsSelection reports whether a key that came along with a map is one that something selects by, as a backup plan does.
 func (c *comparison) joinsSelection(q *question, diff change.TagDiff, tag model.Entry) bool {
-	isAsked := func(fault *lint.Fault) bool { return fault.Key == tag.Key }
+	isAsked := func(fault *lint.Fault) bool { return fault.Key == tag.Key && !fault.Traits().IsConvention }
 	if slices.Contains(q.effect.Defaults, tag.Key) || slices.ContainsFunc(c.had[diff.Address], isAsked) {
 		return false
 	}

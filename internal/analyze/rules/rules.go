@@ -7,6 +7,7 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/rules/drift"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules/invalid"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules/lifecycle"
+	"github.com/tagtrace/tagtrace/internal/analyze/rules/neighbors"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules/precedence"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules/propagation"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules/required"
@@ -49,6 +50,7 @@ var Checks = []*lint.Check{
 	lifecycle.RemovedTags,
 	lifecycle.IgnoredChanges,
 	lifecycle.Replacements,
+	neighbors.OmittedTags,
 }
 
 // IDs lists the id of every rule that a check raises, sorted.

@@ -75,11 +75,7 @@ func (e editor) giveNeighborsMap(remedy model.AddMissingTags) []attempt {
 		at, _ := theirs.written()
 		for _, shared := range e.run.Projects.Sources.SharedMaps(at) {
 			attempts = append(attempts, e.withRest(remedy.Resource, rest, func(draft *edit.Draft, others edit.Map) model.Text {
-				var tags edit.Expr = append(edit.Map{{Value: edit.Spread{Of: shared}}}, others...)
-				if _, hasOwn := own.written(); !hasOwn && len(others) == 0 {
-					tags = edit.Copy{Of: shared}
-				}
-				return titled(own.addKeys(draft, tags), "give it the tags that its neighbors take")
+				return giveMap(draft, own, shared, others)
 			})...)
 		}
 		if tried++; tried == maxNeighbors {
@@ -87,6 +83,36 @@ func (e editor) giveNeighborsMap(remedy model.AddMissingTags) []attempt {
 		}
 	}
 	return attempts
+}
+
+// giveShared gives a resource or a component a map as others in its file name it.
+func (e editor) giveShared(remedy model.GiveSharedTags) (attempts []attempt) {
+	own, exists := e.tagSlot(remedy.Resource)
+	if remedy.Call != nil {
+		if component := e.run.ByAddress[remedy.Call.Address]; component != nil {
+			own, exists = topSlot(component, remedy.Input), true
+		} else {
+			exists = false
+		}
+	}
+	if !exists {
+		return nil
+	}
+	for _, theirs := range remedy.Neighbors[:min(len(remedy.Neighbors), maxNeighbors)] {
+		for _, shared := range e.run.Projects.Sources.SharedMaps(theirs) {
+			attempts = append(attempts, func(draft *edit.Draft) model.Title { return giveMap(draft, own, shared, nil) })
+		}
+	}
+	return attempts
+}
+
+// giveMap puts a map that is written elsewhere, and some further entries, among a resource's tags.
+func giveMap(draft *edit.Draft, own slot, shared model.Range, others edit.Map) model.Text {
+	var tags edit.Expr = append(edit.Map{{Value: edit.Spread{Of: shared}}}, others...)
+	if _, hasOwn := own.written(); !hasOwn && len(others) == 0 {
+		tags = edit.Copy{Of: shared}
+	}
+	return titled(own.addKeys(draft, tags), "give it the tags that its neighbors take")
 }
 
 // isForAll reports whether a tag's map is meant for any resource: several take it, or its name says so.

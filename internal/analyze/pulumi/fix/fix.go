@@ -47,6 +47,8 @@ func (e editor) attempts(remedy model.Remedy) []attempt {
 		return e.addMissingTags(remedy)
 	case model.AddTagToResource:
 		return e.addToResource(remedy)
+	case model.GiveSharedTags:
+		return e.giveShared(remedy)
 	case model.CopyDefaults:
 		return e.copyDefaults(remedy)
 	case model.CopyTagsToArgument:

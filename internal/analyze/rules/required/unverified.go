@@ -14,10 +14,7 @@ import (
 func unreadSubjects(traced *flow.Result, asked policy.Policy) []subject {
 	var unread []subject
 	for _, call := range traced.Unread {
-		standIn := &model.Resource{
-			Address: call.Address, Block: call.Block, Header: call.Header, At: call.At, Call: call.Parent,
-			Provider: model.NewProvider(model.Package{}).WithDefaults(model.Value{}),
-		}
+		standIn := lint.StandIn(call)
 		unread = append(unread, subject{Resource: standIn, writer: standIn, requirements: lint.RequirementsOf(traced, asked, standIn, "")})
 	}
 	return unread

@@ -89,6 +89,7 @@ func (v *Evaluator) Evaluate(target model.Target) (e *Evaluation, ok bool) {
 	e.deployment.Origin, e.closure = e.setup.Origin, v.project.ModulesUnder(root, module)
 	e.root = e.newModule(module, nil, nil)
 	e.deployment.NamedValues, e.deployment.LateReads = e.namedValues, sync.OnceValue(e.lateReads)
+	e.deployment.SharedMaps = e.sharedMaps
 	e.root.collect(e.deployment)
 	if planned != nil {
 		e.joinPlan()
@@ -123,7 +124,7 @@ func (m *Module) collect(into *model.Deployment) {
 				child.collect(into)
 				continue
 			}
-			child.call.Args = child.arguments()
+			child.call.Args, child.call.Providers = child.arguments(), child.defaultsInReach
 			into.Unread = append(into.Unread, child.call)
 		}
 	}

@@ -62,7 +62,7 @@ func beneath(tags hclsyntax.Expression) func(*rewrite.Draft, []newEntry) bool {
 // addBeneath puts entries where every value that a map has for their keys, or may come to have, still wins.
 func addBeneath(draft *rewrite.Draft, tags hclsyntax.Expression, entries []newEntry) bool {
 	if startsWithMap(entries) {
-		if object, isObject := tags.(*hclsyntax.ObjectConsExpr); rewrite.IsNull(tags) || isObject && len(object.Items) == 0 {
+		if rewrite.IsEmpty(tags) {
 			rewrite.MergeUnder(draft, tags, inline(entries))
 		} else {
 			rewrite.MergeUnder(draft, tags, layers(entries))

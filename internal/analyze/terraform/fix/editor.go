@@ -82,6 +82,8 @@ func (e *editor) Propose(remedy model.Remedy) iter.Seq[model.Proposal] {
 	case model.AddMissingTags:
 		restorations, restored = e.restore(remedy)
 		attempts = e.addMissing(remedy)
+	case model.GiveSharedTags:
+		attempts = e.giveShared(remedy)
 	case model.CopyDefaults:
 		attempts = e.copyDefaults(remedy)
 	}

@@ -26,12 +26,17 @@ func PartsOf(expression hclsyntax.Expression) []hclsyntax.Expression {
 	return []hclsyntax.Expression{expression}
 }
 
+// IsEmpty reports whether a map is written as null, or with nothing in it.
+func IsEmpty(expression hclsyntax.Expression) bool {
+	object, isObject := expression.(*hclsyntax.ObjectConsExpr)
+	return isObject && len(object.Items) == 0 || IsNull(expression)
+}
+
 // MergeUnder adds a map beneath an expression, so that the author's values still win.
 func MergeUnder(draft *Draft, expression hclsyntax.Expression, tags string) {
 	call, isMerge := AsMerge(expression)
-	object, isObject := expression.(*hclsyntax.ObjectConsExpr)
 	switch {
-	case isObject && len(object.Items) == 0, IsNull(expression):
+	case IsEmpty(expression):
 		draft.Replace(expression.Range(), tags)
 	case isMerge && call.Args[0].Range().Start.Line > call.OpenParenRange.Start.Line:
 		draft.Wrap(call.Args[0].Range(), tags+",\n", "")

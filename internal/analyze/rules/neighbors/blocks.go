@@ -1,0 +1,215 @@
+package neighbors
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/convention"
+	"github.com/tagtrace/tagtrace/internal/analyze/flow"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/source"
+)
+
+// block is a resource or a call as it is written, with all that it makes which can hold tags.
+type block struct {
+	name       string
+	header, at model.Range
+	// call is nil for a resource, and else the first instance.
+	call *model.Call
+	// kind is the resource's type, or what is called.
+	kind string
+	made []flow.Tagged
+	// given is the argument that has its tags. Its Name is empty for a call that is given none.
+	given model.Step
+	maps  []model.SharedMap
+}
+
+// neighborhood is the blocks of the top, or of one instance of a module or component.
+type neighborhood struct {
+	call   *model.Call
+	blocks []*block
+}
+
+// neighborhoodsOf leaves out code that the repository does not hold.
+func neighborhoodsOf(traced *flow.Result) []*neighborhood {
+	type place struct {
+		in *model.Call
+		at model.Range
+	}
+	var all []*neighborhood
+	byCall, blocks := map[*model.Call]*neighborhood{}, map[place]*block{}
+	add := func(in *model.Call, like block, made ...flow.Tagged) {
+		if like.at.File == "" || source.IsRemote(like.at.File) {
+			return
+		}
+		found := blocks[place{in, like.at}]
+		if found == nil {
+			if byCall[in] == nil {
+				byCall[in] = &neighborhood{call: in}
+				all = append(all, byCall[in])
+			}
+			found = new(like)
+			blocks[place{in, like.at}], byCall[in].blocks = found, append(byCall[in].blocks, found)
+		}
+		found.made = append(found.made, made...)
+	}
+	for _, tagged := range traced.Tagged {
+		if tagging, _ := cloud.TaggingOf(tagged.Type); tagging.Blocks || tagging.OnlyIfSet {
+			continue
+		}
+		if !tagged.IsPackaged {
+			add(tagged.Call, block{name: tagged.Block, header: tagged.Header, at: tagged.At, kind: tagged.Type}, tagged)
+		}
+		for call := tagged.Call; call != nil; call = call.Parent {
+			add(call.Parent, callBlock(call), tagged)
+		}
+	}
+	for _, call := range traced.Unread {
+		add(call.Parent, callBlock(call))
+	}
+	for _, around := range all {
+		for _, b := range around.blocks {
+			b.findMaps(traced, around.call)
+		}
+	}
+	return all
+}
+
+func callBlock(call *model.Call) block {
+	kind := call.Package.Name
+	if kind == "" {
+		// A component's block starts with its class.
+		kind, _, _ = strings.Cut(call.Block, ".")
+	}
+	// A module is the same at any ref.
+	kind, _, _ = strings.Cut(kind, "?")
+	return block{name: call.Block, header: call.Header, at: call.At, call: call, kind: kind}
+}
+
+func (b *block) isUnread() bool { return len(b.made) == 0 }
+
+func (b *block) findMaps(traced *flow.Result, in *model.Call) {
+	var tags model.Value
+	switch {
+	case b.call == nil:
+		tags = b.made[0].Own
+		b.given = model.Step{Kind: model.Setting, Name: strings.Join(flow.TagsPath(b.made[0].Resource), "."), Block: b.name, Owner: b.made[0].Address}
+	case b.isUnread():
+		b.given, tags = namedInput(b.call)
+	default:
+		b.given, tags = b.reachingInput()
+	}
+	switch {
+	case b.given.Name == "" || b.given.Kind == model.Omitted:
+	case traced.SharedMaps != nil:
+		b.maps = traced.SharedMaps(b.given)
+	default:
+		b.given.At, b.maps = mapsOnTrails(tags, b, in)
+	}
+}
+
+// namedInput finds the argument for tags of a call that cannot be read, where only its name can tell.
+func namedInput(call *model.Call) (given model.Step, tags model.Value) {
+	for _, input := range call.Args.Entries() {
+		if convention.HoldsCommonTags(input.Key) && (given.Name == "" || strings.HasSuffix(input.Key, "tags")) {
+			given, tags = model.Step{Kind: model.Argument, Name: input.Key, Block: call.Block, Owner: call.Address}, input.Value
+		}
+	}
+	return given, tags
+}
+
+// maxSampled is how many of a call's resources are enough to tell its input for tags.
+const maxSampled = 12
+
+// reachingInput finds the input that reaches the tags of most of what a call makes, whether or not the call sets it.
+func (b *block) reachingInput() (best model.Step, tags model.Value) {
+	reached, most := map[string]int{}, 0
+	for i := 0; i < len(b.made); i += len(b.made)/maxSampled + 1 {
+		var inputs []string
+		for _, trail := range b.made[i].Own.Sources() {
+			steps := trail.Steps()
+			at := slices.IndexFunc(steps, func(step model.Step) bool {
+				return (step.Kind == model.Argument || step.Kind == model.Omitted) && step.Owner == b.call.Address
+			})
+			if at < 0 || slices.Contains(inputs, steps[at].Name) || isField(steps, at) {
+				continue
+			}
+			input := steps[at]
+			inputs = append(inputs, input.Name)
+			reached[input.Name]++
+			score := 4 * reached[input.Name]
+			if input.Kind == model.Argument {
+				score += 2
+			}
+			if convention.IsPlainTags(input.Name) {
+				score++
+			}
+			if score > most {
+				best, tags, most = input, b.made[i].Own, score
+			}
+		}
+	}
+	return best, tags
+}
+
+// isField reports whether tags are only a part of the input at a step, as those of one group among many are.
+func isField(steps []model.Step, at int) bool {
+	return !convention.MentionsTags(steps[at].Name) && slices.ContainsFunc(steps[:at], func(step model.Step) bool { return step.Kind == model.MapEntry })
+}
+
+// mapsOnTrails finds where a block is given its tags, and the names that those had on their way through its component.
+func mapsOnTrails(tags model.Value, b *block, in *model.Call) (given model.Range, maps []model.SharedMap) {
+	for _, trail := range tags.Sources() {
+		within, isInside := "", b.call == nil || b.isUnread()
+		for _, step := range slices.Backward(trail.Steps()) {
+			isArgument := step.Kind == model.Argument || step.Kind == model.Omitted
+			isInput := isArgument && in != nil && step.Owner == in.Address
+			switch {
+			case step.Kind == model.Setting && b.call == nil, isArgument && b.call != nil && step.Owner == b.call.Address:
+				given, isInside = step.At, true
+			case !isInside, step.Kind != model.Binding && !isInput, b.at.Contains(step.At):
+			default:
+				if !slices.ContainsFunc(maps, func(other model.SharedMap) bool { return other.Name == step.Name }) {
+					maps = append(maps, model.SharedMap{Name: step.Name, Within: within, Value: func() model.Value { return partThrough(tags, step) }})
+				}
+				within = step.Name
+			}
+			if isInput {
+				break
+			}
+		}
+	}
+	return given, maps
+}
+
+// partThrough is the tags that came by way of a step.
+func partThrough(tags model.Value, step model.Step) model.Value {
+	entries := slices.DeleteFunc(tags.Entries(), func(tag model.Entry) bool { return !slices.Contains(tag.Origin.Steps(), step) })
+	if len(entries) > 0 {
+		return model.MapValue(entries, nil)
+	}
+	return model.MapValue(nil, tags.Openness())
+}
+
+func (b *block) takes(name string) bool {
+	return slices.ContainsFunc(b.maps, func(taken model.SharedMap) bool { return taken.Name == name })
+}
+
+// cloudOf tells apart the clouds, whose tags never stand in for one another.
+func cloudOf(resourceType string) string {
+	switch {
+	case cloud.IsAWS(resourceType):
+		return "aws"
+	case cloud.IsAzure(resourceType):
+		return "azure"
+	case cloud.IsGoogle(resourceType):
+		return "google"
+	}
+	provider, _, _ := strings.Cut(resourceType, "_")
+	return provider
+}
+
+func (b *block) sharesCloud(other *block) bool {
+	return b.isUnread() || other.isUnread() || cloudOf(b.made[0].Type) == cloudOf(other.made[0].Type)
+}

@@ -1,0 +1,197 @@
+package neighbors
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/convention"
+	"github.com/tagtrace/tagtrace/internal/analyze/flow"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+// custom is the tags that some blocks have in common.
+type custom struct {
+	// names are the maps that they merge. There are none when each writes the keys out.
+	names []string
+	// tags leaves out the keys that are about one resource. It is open if the maps may hold more.
+	tags   model.Value
+	takers []*block
+	// isForAll is set when the tags are a module's input for all that it makes.
+	isForAll bool
+	// steers is set when the maps have a key that a controller reads, which only a person can give to more resources.
+	steers bool
+	// defaults is set when the tags are that provider's, and the takers have them from it.
+	defaults *model.Provider
+}
+
+func (c *custom) name() string {
+	if len(c.names) > 1 {
+		return "merge(" + strings.Join(c.names, ", ") + ")"
+	}
+	return strings.Join(c.names, "")
+}
+
+func isParticular(tag model.Entry) bool {
+	return cloud.IsParticularKey(tag.Key) || convention.NamesResource(tag.Key)
+}
+
+func (c *custom) hold(tags model.Value) {
+	c.steers = slices.ContainsFunc(tags.Entries(), func(tag model.Entry) bool { return cloud.IsControllerKey(tag.Key) })
+	var open []string
+	if slices.Contains(tags.Openness(), "") {
+		open = model.AnyKey
+	}
+	c.tags = model.MapValue(slices.DeleteFunc(tags.Entries(), isParticular), open)
+}
+
+// sharedMapOf finds the maps that most blocks take, of those that have or may have any tag. It gives nil if there are none.
+func sharedMapOf(traced *flow.Result, in *model.Call, blocks []*block) *custom {
+	takers := map[string][]*block{}
+	var order []model.SharedMap
+	for _, b := range blocks {
+		for _, taken := range b.maps {
+			if takers[taken.Name] == nil {
+				order = append(order, taken)
+			}
+			takers[taken.Name] = append(takers[taken.Name], b)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b model.SharedMap) int { return len(takers[b.Name]) - len(takers[a.Name]) })
+	inputs := traced.TagInputs
+	if in != nil {
+		inputs = in.TagInputs
+	}
+	found, layers := &custom{}, []model.Value(nil)
+	covered := map[string]bool{}
+	for _, shared := range order {
+		if found.takers != nil && !slices.Equal(takers[shared.Name], found.takers) {
+			continue
+		}
+		isInput := slices.Contains(inputs, shared.Name)
+		tags := flow.AsTags(shared.Value())
+		if isInput && in != nil && traced.ExampleFolder != "" {
+			// An example is only one of a published module's callers.
+			tags = model.Merge(model.Value{}, tags)
+		}
+		switch {
+		case covered[shared.Within]:
+			covered[shared.Name], layers = true, slices.Insert(layers, 0, tags)
+		case tags.Len() == 0 && !tags.IsOpen():
+			continue
+		default:
+			covered[shared.Name], layers = true, append(layers, tags)
+			found.names, found.takers = append(found.names, shared.Name), takers[shared.Name]
+		}
+		found.isForAll = found.isForAll || isInput
+	}
+	if found.takers == nil {
+		return nil
+	}
+	found.hold(model.Merge(layers...))
+	return found
+}
+
+// minWriters is how many blocks must write a key out before that is a custom and no chance.
+const minWriters = 3
+
+// writtenKeysOf finds the keys that nearly all resources with any tags write out for themselves. It gives nil if there are none.
+func writtenKeysOf(blocks []*block) *custom {
+	writers, tags, tagged := map[string][]*block{}, map[string]model.Entry{}, 0
+	for _, b := range blocks {
+		if b.call != nil || b.made[0].Own.Len() == 0 {
+			continue
+		}
+		hasAny := false
+		for _, tag := range b.made[0].Own.Entries() {
+			if isParticular(tag) {
+				continue
+			}
+			if hasAny = true; !b.at.Contains(tag.Origin.Start()) {
+				continue
+			}
+			if first, isSeen := tags[tag.Key]; isSeen && model.SameText(first.Value, tag.Value) != model.Yes {
+				tag.Value = model.Value{}
+				tags[tag.Key] = tag
+			} else if !isSeen {
+				tags[tag.Key] = tag
+			}
+			writers[tag.Key] = append(writers[tag.Key], b)
+		}
+		if hasAny {
+			tagged++
+		}
+	}
+	found := &custom{}
+	var entries []model.Entry
+	for _, key := range slices.Sorted(maps.Keys(writers)) {
+		if count := len(writers[key]); count >= minWriters && 5*count >= 4*tagged {
+			if entries = append(entries, tags[key]); found.takers == nil {
+				found.takers = writers[key]
+			}
+			found.takers = slices.DeleteFunc(slices.Clone(found.takers), func(b *block) bool { return b.made[0].Own.Has(key) != model.Yes })
+		}
+	}
+	if len(found.takers) < minWriters {
+		return nil
+	}
+	found.tags = model.MapValue(entries, nil)
+	return found
+}
+
+// defaultsOf finds the default tags of an AWS configuration, if all that have any agree on their keys.
+func defaultsOf(traced *flow.Result, providers []*model.Provider) *custom {
+	var found *custom
+	for _, provider := range providers {
+		tags := flow.DefaultTags(provider)
+		if provider.Name != cloud.AWSProvider || provider.At.File == "" || tags.Len() == 0 {
+			continue
+		}
+		if found != nil {
+			if slices.ContainsFunc(found.tags.Entries(), func(tag model.Entry) bool { return tags.Has(tag.Key) == model.No }) {
+				return nil
+			}
+			continue
+		}
+		found = &custom{defaults: provider}
+		found.hold(tags)
+		if traced.SharedMaps == nil {
+			continue
+		}
+		path, _ := cloud.DefaultTagsArgument(cloud.AWSProviderType)
+		named := traced.SharedMaps(model.Step{Kind: model.Setting, Name: strings.Join(path, "."), Block: provider.Block, Owner: provider.Block})
+		if len(named) > 0 && named[0].Value().Len() == tags.Len() {
+			found.names = []string{named[0].Name}
+		}
+	}
+	return found
+}
+
+// lackedBy lists the keys that some tags will surely be without. The empty key stands for those that are not known.
+// Tags that have part of a map by a name or by default were chosen so, while a copy has only fallen behind.
+func (c *custom) lackedBy(own, defaults model.Value, isCopy bool) (keys []string) {
+	if slices.Contains(own.Openness(), "") || defaults.IsOpen() {
+		return nil
+	}
+	has := func(tags model.Value, key string) bool {
+		return tags.Has(key) != model.No ||
+			slices.ContainsFunc(tags.Entries(), func(tag model.Entry) bool { return convention.Essence(tag.Key) == convention.Essence(key) })
+	}
+	byDefault := 0
+	for _, tag := range c.tags.Entries() {
+		switch {
+		case has(defaults, tag.Key):
+			byDefault++
+		case !has(own, tag.Key):
+			keys = append(keys, tag.Key)
+		}
+	}
+	switch {
+	case c.tags.Len() == 0 && c.tags.IsOpen():
+		return []string{""}
+	case byDefault >= len(keys), len(keys)+byDefault < c.tags.Len() && !isCopy:
+		return nil
+	}
+	return keys
+}

@@ -1,0 +1,11 @@
+// Package neighbors holds a block to the repository's own convention, as the blocks around it show that. It needs no policy.
+package neighbors
+
+import (
+	"github.com/tagtrace/tagtrace/internal/analyze/lint"
+)
+
+// The rules of this family.
+var (
+	omittedRule = &lint.Rule{ID: "shared-tags-omitted", FixedByKey: true, IsConvention: true}
+)

@@ -1,0 +1,209 @@
+package neighbors
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/convention"
+	"github.com/tagtrace/tagtrace/internal/analyze/flow"
+	"github.com/tagtrace/tagtrace/internal/analyze/lint"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+// omission is a block that goes without the tags of its neighbors.
+type omission struct {
+	*block
+	custom *custom
+	// others counts the blocks that it is compared with, and amongCalls is set when those are calls of its own module.
+	others     int
+	amongCalls bool
+	// input is the argument by which a call would take the tags, or empty if it has none.
+	input string
+	gaps  []gap
+}
+
+// gap is the keys that one resource lacks.
+type gap struct {
+	resource *model.Resource
+	keys     []string
+}
+
+// survey is what one deployment shows of its customs.
+type survey struct {
+	*flow.Result
+	neighborhoods []*neighborhood
+	// taken holds the kinds of which some block takes a shared map, with the argument that it takes it by.
+	taken map[string]string
+}
+
+func newSurvey(traced *flow.Result) *survey {
+	s := &survey{Result: traced, neighborhoods: neighborhoodsOf(traced), taken: map[string]string{}}
+	for _, around := range s.neighborhoods {
+		for _, b := range around.blocks {
+			if len(b.maps) > 0 {
+				s.taken[b.kind] = b.given.Name
+			}
+		}
+	}
+	return s
+}
+
+func (s *survey) omissions() (found []omission) {
+	for _, around := range s.neighborhoods {
+		isExample := s.ExampleFolder != "" && strings.HasPrefix(around.blocks[0].at.File, s.ExampleFolder+"/")
+		if len(around.blocks) > 1 && !isExample {
+			found = append(found, s.omissionsIn(around)...)
+		}
+	}
+	return append(found, s.missedDefaults(found)...)
+}
+
+func (s *survey) omissionsIn(around *neighborhood) (found []omission) {
+	kinds, judged := map[string][]*block{}, map[*block]bool{}
+	for _, b := range around.blocks {
+		kinds[b.kind] = append(kinds[b.kind], b)
+	}
+	add := func(more []omission) {
+		for _, o := range more {
+			if !judged[o.block] {
+				judged[o.block], found = true, append(found, o)
+			}
+		}
+	}
+	for _, b := range around.blocks {
+		if peers := kinds[b.kind]; b.call != nil && peers[0] == b && len(peers) > 2 {
+			add(s.against(sharedMapOf(s.Result, around.call, peers), peers, kinds))
+		}
+	}
+	shared := sharedMapOf(s.Result, around.call, around.blocks)
+	add(s.against(shared, around.blocks, kinds))
+	if shared == nil || 2*len(shared.takers) < len(around.blocks) {
+		add(s.against(writtenKeysOf(around.blocks), around.blocks, kinds))
+	}
+	return found
+}
+
+// against lists the blocks that lack a custom, unless so many do that it is none.
+func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) (found []omission) {
+	if c == nil || len(c.takers) == len(blocks) || len(c.takers) < 2 && !c.isForAll {
+		return nil
+	}
+	follows, followed := map[*block]bool{}, map[string]bool{}
+	for _, taker := range c.takers {
+		follows[taker], followed[taker.kind] = true, true
+	}
+	dissenters := 0
+	for _, b := range blocks {
+		// Whoever leaves out every one of a kind has a reason.
+		_, isTakenElsewhere := s.taken[b.kind]
+		isLeftOut := len(kinds[b.kind]) > 1 && !followed[b.kind] && (!isTakenElsewhere || slices.ContainsFunc(kinds[b.kind], func(peer *block) bool { return len(peer.maps) > 0 }))
+		if follows[b] || isLeftOut || !slices.ContainsFunc(c.takers, b.sharesCloud) || b.call != nil && len(c.names) == 0 {
+			continue
+		}
+		o := omission{block: b, custom: c, others: len(blocks) - 1, amongCalls: b.call != nil && len(kinds[b.kind]) == len(blocks)}
+		if b.call != nil {
+			o.input = cmp.Or(b.given.Name, s.taken[b.kind])
+		}
+		if o.gaps = s.gapsOf(o); len(o.gaps) > 0 {
+			found = append(found, o)
+			dissenters++
+		} else if len(b.maps) > 0 {
+			dissenters++
+		}
+	}
+	if len(c.takers) <= dissenters && !c.isForAll {
+		return nil
+	}
+	return found
+}
+
+// gapsOf lists what each resource of a block lacks. It lists nothing if any has the tags, or may have.
+func (s *survey) gapsOf(o omission) (gaps []gap) {
+	if o.isUnread() {
+		return s.gapsOfUnread(o)
+	}
+	for _, made := range o.made {
+		if _, ignoresAll := made.Ignored.Covers(flow.TagsPath(made.Resource)...); ignoresAll != model.No || convention.IsSeldomTagged(made.Type) {
+			continue
+		}
+		defaults := flow.NoTags
+		if flow.TakesDefaults(made.Resource) {
+			defaults = s.defaultsFrom(made.Provider)
+		}
+		keys := o.custom.lackedBy(made.Own, defaults, len(o.maps) == 0)
+		keys = slices.DeleteFunc(keys, func(key string) bool {
+			return key != "" && (flow.Ignored(made.Provider, key) != model.No || made.Effective.Has(key) == model.Yes ||
+				slices.ContainsFunc(made.Ignored.Paths, func(item model.IgnoredPath) bool { return lint.NamesKey(item, key) }))
+		})
+		if len(keys) == 0 || len(made.SkippedBy) > 0 || made.Plan != nil && keys[0] == "" {
+			return nil
+		}
+		gaps = append(gaps, gap{made.Resource, keys})
+	}
+	return gaps
+}
+
+// defaultsFrom takes it that a module with no caller gets no defaults, since its author cannot count on any.
+func (s *survey) defaultsFrom(provider *model.Provider) model.Value {
+	if s.Reusable && provider.At.File == "" {
+		return flow.NoTags
+	}
+	return flow.DefaultTags(provider)
+}
+
+// gapsOfUnread goes by a call's arguments, of which any that is not known may bring the tags.
+func (s *survey) gapsOfUnread(o omission) []gap {
+	if o.input == "" || o.call.Providers == nil {
+		return nil
+	}
+	var given, defaults []model.Value
+	for _, input := range o.call.Args.Entries() {
+		if convention.MentionsTags(input.Key) || convention.CarriesTags(input.Key) {
+			given = append(given, flow.AsTags(input.Value))
+		}
+	}
+	for _, provider := range o.call.Providers() {
+		defaults = append(defaults, s.defaultsFrom(provider))
+	}
+	keys := o.custom.lackedBy(model.Merge(given...), model.Merge(defaults...), len(o.maps) == 0)
+	if len(keys) == 0 {
+		return nil
+	}
+	return []gap{{lint.StandIn(o.call), keys}}
+}
+
+// missedDefaults lists the blocks of the top whose resources are beside the AWS provider's default tags and get none: those
+// of awscc, and those of a second configuration.
+func (s *survey) missedDefaults(told []omission) (found []omission) {
+	isBeside := func(made flow.Tagged) bool {
+		return made.Provider.DefaultTags.Kind == model.Null &&
+			(cloud.IsAWSCC(made.Type) || made.Provider.Name == cloud.AWSProvider && made.Provider.At.File != "" && flow.TakesDefaults(made.Resource))
+	}
+	if s.ExampleFolder != "" || !slices.ContainsFunc(s.Tagged, isBeside) {
+		return nil
+	}
+	c := defaultsOf(s.Result, lint.Providers(s.Result))
+	top := slices.IndexFunc(s.neighborhoods, func(around *neighborhood) bool { return around.call == nil })
+	if c == nil || top < 0 {
+		return nil
+	}
+	for _, b := range s.neighborhoods[top].blocks {
+		beside := *b
+		beside.made = slices.DeleteFunc(slices.Clone(b.made), func(made flow.Tagged) bool { return !isBeside(made) })
+		if len(beside.made) == 0 || slices.ContainsFunc(told, func(o omission) bool { return o.block == b }) {
+			continue
+		}
+		o := omission{block: &beside, custom: c}
+		if b.call != nil {
+			beside.given, _ = beside.reachingInput()
+			o.input = beside.given.Name
+		}
+		o.gaps = slices.DeleteFunc(s.gapsOf(o), func(g gap) bool { return len(g.keys) < c.tags.Len() })
+		if len(o.gaps) > 0 {
+			found = append(found, o)
+		}
+	}
+	return found
+}

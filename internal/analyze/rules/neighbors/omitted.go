@@ -1,0 +1,143 @@
+package neighbors
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/lint"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+// OmittedTags finds resources and calls that get none of the tags that their neighbors share. It comes after the checks
+// whose edits would bring those tags.
+var OmittedTags = &lint.Check{Name: "omitted-tags", Rules: []*lint.Rule{omittedRule}, Run: findOmitted}
+
+// maxApart is how many new blocks of a folder get a comment each.
+const maxApart = 3
+
+func findOmitted(pass *lint.Pass) {
+	found := newSurvey(pass.Tags).omissions()
+	if len(found) == 0 {
+		return
+	}
+	told, before := lostKeys(pass), sync.OnceValue(func() earlier { return earlierOf(pass) })
+	found = slices.DeleteFunc(found, func(o omission) bool { return o.isAmong(told) })
+	isNew, news := make([]bool, len(found)), map[string]map[model.Range]bool{}
+	for i, o := range found {
+		if isNew[i] = pass.Change.Base != nil && !before().had(o); isNew[i] {
+			if news[o.topic()] == nil {
+				news[o.topic()] = map[model.Range]bool{}
+			}
+			news[o.topic()][o.at] = true
+		}
+	}
+	for i := range found {
+		o := &found[i]
+		for _, gap := range o.gaps {
+			fault := o.fault(gap)
+			switch {
+			case isNew[i] && len(news[o.topic()]) <= maxApart:
+				fault.Severity, fault.Topic = model.Warning, ""
+			case isNew[i]:
+				fault.Severity = model.Warning
+			case pass.Change.Base != nil:
+				fault.Age = lint.Existing
+			}
+			for _, fault.Key = range gap.keys {
+				pass.Report(fault)
+			}
+		}
+	}
+}
+
+// lostKeys lists, for each resource, the keys that other checks have found missing or lost.
+func lostKeys(pass *lint.Pass) map[string][]string {
+	keys := map[string][]string{}
+	for fault := range pass.Reported() {
+		if traits := fault.Traits(); fault.Part == "" && (traits.MissesKey || traits.LosesTag && traits.FixedByKey) {
+			keys[fault.Address] = append(keys[fault.Address], fault.Key)
+		}
+	}
+	return keys
+}
+
+// isAmong reports whether another finding asks for a key that the same edit would bring.
+func (o omission) isAmong(told map[string][]string) bool {
+	return slices.ContainsFunc(o.gaps, func(g gap) bool {
+		return slices.ContainsFunc(told[g.resource.Address], func(key string) bool { return key == "" || o.custom.tags.Has(key) != model.No })
+	})
+}
+
+func (o omission) topic() string {
+	if o.isOfProvider() {
+		return path.Dir(o.at.File) + " " + o.gaps[0].resource.Provider.Block
+	}
+	return path.Dir(o.at.File) + " " + o.custom.name()
+}
+
+// isOfProvider reports whether the cause is a configuration with no default tags.
+func (o omission) isOfProvider() bool {
+	return o.custom.defaults != nil && !cloud.IsAWSCC(o.gaps[0].resource.Type)
+}
+
+// FaultDetail makes it a lint.Detail.
+func (*omission) FaultDetail() {}
+
+func (o *omission) fault(g gap) lint.Fault {
+	fault := lint.Fault{
+		ID: lint.ID{Rule: omittedRule.ID}, Severity: model.Notice, Resource: g.resource, Alone: true, Topic: o.topic(),
+		Anchor: model.Anchor{At: o.header, Block: o.name}, Detail: o, Describe: describeOmitted, Remedy: o.remedy(g),
+		Causes: func() []model.Range {
+			return slices.Concat([]model.Range{o.at}, lint.Surroundings(g.resource), lint.Places(o.custom.tags.Sources()...))
+		},
+	}
+	if o.isOfProvider() {
+		fault.Anchor = lint.AnchorOfDefaults(g.resource.Provider)
+	}
+	return fault
+}
+
+func (o *omission) remedy(g gap) model.Remedy {
+	switch c := o.custom; {
+	case o.isOfProvider():
+		return model.CopyDefaults{Resource: g.resource, From: c.defaults}
+	case c.steers, o.call != nil && o.input == "", c.defaults != nil && len(c.names) == 0:
+		return nil
+	case len(c.names) == 0:
+		return c.entriesFor(g)
+	}
+	remedy := model.GiveSharedTags{Resource: g.resource, Call: o.call, Input: o.input, Maps: o.custom.names}
+	for _, taker := range o.custom.takers {
+		if taker.given.At.File == o.at.File {
+			remedy.Neighbors = append(remedy.Neighbors, taker.given.At)
+		}
+	}
+	return remedy
+}
+
+// entriesFor writes out the keys as the neighbors do, if those agree on every value.
+func (c *custom) entriesFor(g gap) model.Remedy {
+	remedy := model.AddMissingTags{Resource: g.resource, Key: g.keys[0]}
+	for _, key := range g.keys {
+		tag, _ := c.tags.Entry(key)
+		if tag.Value.Sensitive || !tag.Value.IsScalar() && tag.Value.Symbol == "" {
+			return nil
+		}
+		added := model.NewTag{Key: key, Text: model.WriteTag(tag).Items[0].Text}
+		if added.Text == "" {
+			added.Sources = []model.ValueSource{{Value: tag.Value, Tag: &tag}}
+		}
+		remedy.Tags = append(remedy.Tags, added)
+	}
+	return remedy
+}
+
+func (o *omission) argument() string {
+	if o.call != nil {
+		return o.input
+	}
+	return o.given.Name[strings.LastIndex(o.given.Name, ".")+1:]
+}
