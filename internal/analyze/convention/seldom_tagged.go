@@ -1,12 +1,10 @@
 package convention
 
-import "slices"
+import "regexp"
 
-// seldomTagged are parts of something else, which cost nothing and which no console lists by themselves.
-var seldomTagged = []string{
-	"aws_s3_object", "aws_s3_bucket_object", "aws_s3_object_copy", "aws_vpc_security_group_ingress_rule", "aws_vpc_security_group_egress_rule",
-	"aws_appautoscaling_target",
-}
+// seldomTagged are entries in something else, which cost nothing by themselves, and templates, whose own tags reach nothing.
+var seldomTagged = regexp.MustCompile(`^(aws_(s3_(bucket_)?object(_copy)?|vpc_security_group_\w+_rule|appautoscaling_target|launch_template)|` +
+	`azurerm_(key_vault_secret|(private_)?dns_\w+_record))$`)
 
 // IsSeldomTagged reports whether people who tag all else mostly leave a type alone, so that its lack of tags is no slip.
-func IsSeldomTagged(resourceType string) bool { return slices.Contains(seldomTagged, resourceType) }
+func IsSeldomTagged(resourceType string) bool { return seldomTagged.MatchString(resourceType) }

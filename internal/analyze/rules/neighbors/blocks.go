@@ -7,6 +7,7 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
+	"github.com/tagtrace/tagtrace/internal/analyze/lint"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/source"
 )
@@ -129,9 +130,7 @@ func (b *block) reachingInput() (best model.Step, tags model.Value) {
 		var inputs []string
 		for _, trail := range b.made[i].Own.Sources() {
 			steps := trail.Steps()
-			at := slices.IndexFunc(steps, func(step model.Step) bool {
-				return (step.Kind == model.Argument || step.Kind == model.Omitted) && step.Owner == b.call.Address
-			})
+			at := slices.IndexFunc(steps, func(step model.Step) bool { return handsTo(b.call, step) })
 			if at < 0 || slices.Contains(inputs, steps[at].Name) || isField(steps, at) {
 				continue
 			}
@@ -161,31 +160,53 @@ func isField(steps []model.Step, at int) bool {
 // mapsOnTrails finds where a block is given its tags, and the names that those had on their way through its component.
 func mapsOnTrails(tags model.Value, b *block, in *model.Call) (given model.Range, maps []model.SharedMap) {
 	for _, trail := range tags.Sources() {
-		within, isInside := "", b.call == nil || b.isUnread()
-		for _, step := range slices.Backward(trail.Steps()) {
-			isArgument := step.Kind == model.Argument || step.Kind == model.Omitted
-			isInput := isArgument && in != nil && step.Owner == in.Address
-			switch {
-			case step.Kind == model.Setting && b.call == nil, isArgument && b.call != nil && step.Owner == b.call.Address:
-				given, isInside = step.At, true
-			case !isInside, step.Kind != model.Binding && !isInput, b.at.Contains(step.At):
-			default:
-				if !slices.ContainsFunc(maps, func(other model.SharedMap) bool { return other.Name == step.Name }) {
-					maps = append(maps, model.SharedMap{Name: step.Name, Within: within, Value: func() model.Value { return partThrough(tags, step) }})
-				}
-				within = step.Name
+		steps := trail.Steps()
+		end := slices.IndexFunc(steps, func(step model.Step) bool {
+			return b.call == nil && step.Kind == model.Setting && b.at.Contains(step.At) || handsTo(b.call, step)
+		})
+		if end >= 0 {
+			given, steps = steps[end].At, steps[:end]
+		} else if b.call != nil {
+			continue
+		}
+		within := ""
+		for _, step := range bindingsIn(steps, in) {
+			if b.at.Contains(step.At) {
+				continue
 			}
-			if isInput {
-				break
+			if !slices.ContainsFunc(maps, func(other model.SharedMap) bool { return other.Name == step.Name }) {
+				maps = append(maps, model.SharedMap{Name: step.Name, Within: within, Value: func() model.Value { return partThrough(tags, step.At) }})
 			}
+			within = step.Name
 		}
 	}
 	return given, maps
 }
 
-// partThrough is the tags that came by way of a step.
-func partThrough(tags model.Value, step model.Step) model.Value {
-	entries := slices.DeleteFunc(tags.Entries(), func(tag model.Entry) bool { return !slices.Contains(tag.Origin.Steps(), step) })
+func handsTo(call *model.Call, step model.Step) bool {
+	return call != nil && (step.Kind == model.Argument || step.Kind == model.Omitted) && step.Owner == call.Address
+}
+
+// bindingsIn lists the steps that name a map in a component, the last first. A field is named with what holds it, as args.tags is.
+func bindingsIn(steps []model.Step, in *model.Call) (named []model.Step) {
+	for _, step := range slices.Backward(steps) {
+		last, isInput := len(named)-1, handsTo(in, step)
+		switch {
+		case last >= 0 && (step.Kind == model.MapEntry || isInput && named[last].At != step.At && named[last].At.Contains(step.At)):
+			named[last].Name += "." + step.Name
+		case step.Kind == model.Binding, isInput:
+			named = append(named, step)
+		}
+		if isInput {
+			break
+		}
+	}
+	return named
+}
+
+// partThrough is the tags that came by way of a place.
+func partThrough(tags model.Value, at model.Range) model.Value {
+	entries := slices.DeleteFunc(tags.Entries(), func(tag model.Entry) bool { return !slices.Contains(lint.Places(tag.Origin), at) })
 	if len(entries) > 0 {
 		return model.MapValue(entries, nil)
 	}

@@ -33,6 +33,12 @@ func (c *custom) name() string {
 	return strings.Join(c.names, "")
 }
 
+// outweighs reports whether enough blocks follow the custom, beside those that go without it or take another map.
+func (c *custom) outweighs(dissenters int) bool {
+	isNamedForAll := func(name string) bool { return convention.HoldsCommonTags(name[strings.LastIndex(name, ".")+1:]) }
+	return c.isForAll || len(c.takers) > dissenters || 2*len(c.takers) >= dissenters && slices.ContainsFunc(c.names, isNamedForAll)
+}
+
 func isParticular(tag model.Entry) bool {
 	return cloud.IsParticularKey(tag.Key) || convention.NamesResource(tag.Key)
 }
@@ -73,7 +79,7 @@ func sharedMapOf(traced *flow.Result, in *model.Call, blocks []*block) *custom {
 		tags := flow.AsTags(shared.Value())
 		if isInput && in != nil && traced.ExampleFolder != "" {
 			// An example is only one of a published module's callers.
-			tags = model.Merge(model.Value{}, tags)
+			tags = flow.AsTags(model.Value{})
 		}
 		switch {
 		case covered[shared.Within]:
@@ -96,9 +102,13 @@ func sharedMapOf(traced *flow.Result, in *model.Call, blocks []*block) *custom {
 // minWriters is how many blocks must write a key out before that is a custom and no chance.
 const minWriters = 3
 
+// minVariedWriters is that for a key whose values differ, which may be about only some kinds of resource, as a subnet's tier is.
+const minVariedWriters = 8
+
 // writtenKeysOf finds the keys that nearly all resources with any tags write out for themselves. It gives nil if there are none.
 func writtenKeysOf(blocks []*block) *custom {
 	writers, tags, tagged := map[string][]*block{}, map[string]model.Entry{}, 0
+	varies := map[string]bool{}
 	for _, b := range blocks {
 		if b.call != nil || b.made[0].Own.Len() == 0 {
 			continue
@@ -112,6 +122,7 @@ func writtenKeysOf(blocks []*block) *custom {
 				continue
 			}
 			if first, isSeen := tags[tag.Key]; isSeen && model.SameText(first.Value, tag.Value) != model.Yes {
+				varies[tag.Key] = varies[tag.Key] || model.SameText(first.Value, tag.Value) == model.No
 				tag.Value = model.Value{}
 				tags[tag.Key] = tag
 			} else if !isSeen {
@@ -126,7 +137,7 @@ func writtenKeysOf(blocks []*block) *custom {
 	found := &custom{}
 	var entries []model.Entry
 	for _, key := range slices.Sorted(maps.Keys(writers)) {
-		if count := len(writers[key]); count >= minWriters && 5*count >= 4*tagged {
+		if count := len(writers[key]); count >= minWriters && 5*count >= 4*tagged && (!varies[key] || count >= minVariedWriters) {
 			if entries = append(entries, tags[key]); found.takers == nil {
 				found.takers = writers[key]
 			}
@@ -188,7 +199,7 @@ func (c *custom) lackedBy(own, defaults model.Value, isCopy bool) (keys []string
 		}
 	}
 	switch {
-	case c.tags.Len() == 0 && c.tags.IsOpen():
+	case c.tags.Len() == 0 && c.tags.IsOpen() && isCopy && defaults.Len() == 0:
 		return []string{""}
 	case byDefault >= len(keys), len(keys)+byDefault < c.tags.Len() && !isCopy:
 		return nil

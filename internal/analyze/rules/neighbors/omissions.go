@@ -94,12 +94,10 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 	for _, taker := range c.takers {
 		follows[taker], followed[taker.kind] = true, true
 	}
-	dissenters := 0
+	dissenters, leftOut := 0, lint.Memo[string, bool]{}
 	for _, b := range blocks {
-		// Whoever leaves out every one of a kind has a reason.
-		_, isTakenElsewhere := s.taken[b.kind]
-		isLeftOut := len(kinds[b.kind]) > 1 && !followed[b.kind] && (!isTakenElsewhere || slices.ContainsFunc(kinds[b.kind], func(peer *block) bool { return len(peer.maps) > 0 }))
-		if follows[b] || isLeftOut || !slices.ContainsFunc(c.takers, b.sharesCloud) || b.call != nil && len(c.names) == 0 {
+		isLeftOut := !followed[b.kind] && leftOut.Get(b.kind, func() bool { return s.isLeftOut(kinds[b.kind]) })
+		if follows[b] || isLeftOut || b.call != nil && len(c.names) == 0 || !slices.ContainsFunc(c.takers, b.sharesCloud) {
 			continue
 		}
 		o := omission{block: b, custom: c, others: len(blocks) - 1, amongCalls: b.call != nil && len(kinds[b.kind]) == len(blocks)}
@@ -113,10 +111,23 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 			dissenters++
 		}
 	}
-	if len(c.takers) <= dissenters && !c.isForAll {
+	if !c.outweighs(dissenters) {
 		return nil
 	}
 	return found
+}
+
+// maxOverlooked is how many blocks of a kind may all lack the tags by a slip.
+const maxOverlooked = 3
+
+// isLeftOut reports whether the blocks of a kind, of which none follows a custom, seem to go without it on purpose.
+func (s *survey) isLeftOut(peers []*block) bool {
+	if peers[0].call == nil && convention.IsSeldomTagged(peers[0].kind) {
+		return true
+	}
+	_, isTakenElsewhere := s.taken[peers[0].kind]
+	return len(peers) > maxOverlooked ||
+		len(peers) > 1 && (!isTakenElsewhere || slices.ContainsFunc(peers, func(peer *block) bool { return len(peer.maps) > 0 }))
 }
 
 // gapsOf lists what each resource of a block lacks. It lists nothing if any has the tags, or may have.
@@ -125,7 +136,7 @@ func (s *survey) gapsOf(o omission) (gaps []gap) {
 		return s.gapsOfUnread(o)
 	}
 	for _, made := range o.made {
-		if _, ignoresAll := made.Ignored.Covers(flow.TagsPath(made.Resource)...); ignoresAll != model.No || convention.IsSeldomTagged(made.Type) {
+		if _, ignoresAll := made.Ignored.Covers(flow.TagsPath(made.Resource)...); ignoresAll != model.No || o.call != nil && convention.IsSeldomTagged(made.Type) {
 			continue
 		}
 		defaults := flow.NoTags
