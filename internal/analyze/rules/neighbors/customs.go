@@ -201,6 +201,9 @@ func (c *custom) lackedBy(own, defaults model.Value, isCopy bool) (keys []string
 	switch {
 	case c.tags.Len() == 0 && c.tags.IsOpen() && isCopy && defaults.Len() == 0:
 		return []string{""}
+	case len(c.takers) == 1 && defaults.Len() > 0:
+		// Beside default tags, an input that one block takes is often there for what the defaults miss.
+		return nil
 	case byDefault >= len(keys), len(keys)+byDefault < c.tags.Len() && !isCopy:
 		return nil
 	}
