@@ -10,42 +10,45 @@ import (
 
 // runHooks works out a node's properties. Transformations see it only if it is made inside the program's process.
 func (e *Run) runHooks(n *Node, inProcess model.Answer) {
-	if n.Args = n.Written; e.Record != nil {
-		defer func(outer string) { e.Record.Owner = outer }(e.Record.Owner)
-		e.Record.Owner = n.Address
-	} else if n.Role == Unrelated {
+	if n.Args = n.Written; e.Record == nil && n.Role == Unrelated {
 		// No rule looks at it, and hooks are costly.
 		return
 	}
+	faults := len(e.deployment.ReaderFaults)
 	switch inProcess {
 	case model.Yes:
 		e.runHooksOf(n, program.Transformation)
 	case model.Maybe:
 		if e.Record != nil {
 			e.runHooksOf(n, program.Transformation)
-		} else if len(e.hooksFor(n, program.Transformation)) > 0 {
+		} else if len(n.hooksFor(program.Transformation)) > 0 {
 			n.Args = withUnknownTags(n.Args, maxPropertyDepth)
 		}
 	case model.No:
 	}
+	n.sent = transformed{n.Args, n.Role, len(e.deployment.ReaderFaults) - faults, len(n.Resource.SkippedBy), len(n.ReplaceOn)}
 	e.runHooksOf(n, program.Transform)
 }
 
 // hooksFor lists a node's own hooks, then its ancestors', then the stack's.
-func (e *Run) hooksFor(n *Node, kind program.HookKind) []program.Hook {
+func (n *Node) hooksFor(kind program.HookKind) []program.Hook {
 	var hooks []program.Hook
-	for ; n != nil; n = n.parent {
-		hooks = append(hooks, n.hooks[kind]...)
+	for holder := n; holder != nil; holder = holder.parent {
+		hooks = append(hooks, holder.hooks[kind]...)
 	}
-	return append(hooks, e.stackHooks[kind]...)
+	return append(hooks, n.stackHooks[kind]...)
 }
 
 func (e *Run) runHooksOf(n *Node, kind program.HookKind) {
-	hooks := e.hooksFor(n, kind)
+	if e.Record != nil {
+		defer func(outer string) { e.Record.Owner = outer }(e.Record.Owner)
+		e.Record.Owner = n.Address
+	}
+	hooks := n.hooksFor(kind)
 	for i, hook := range hooks {
 		result := e.applyHook(n, kind, hook)
 		// A hook that the author put on one resource or component is the more specific source.
-		if i >= len(hooks)-len(e.stackHooks[kind]) && n.Role == Custom {
+		if i >= len(hooks)-len(n.stackHooks[kind]) && n.Role == Custom {
 			e.noteHookOverrides(n, hook, result)
 		}
 		if n.Role == Custom && e.Record == nil {

@@ -58,7 +58,9 @@ type Node struct {
 	// providers are those that the node's options name, by package. Any other is unknown if providersOpen is set.
 	providers     map[string]*model.Provider
 	providersOpen bool
-	hooks         [2][]program.Hook
+	// hooks are the node's own, and stackHooks those of the stack that reach it.
+	hooks, stackHooks [2][]program.Hook
+	sent              transformed
 
 	// Owner is the packaged component that makes the node, and TagsFrom the owner's property that its tags come from.
 	Owner    *Node

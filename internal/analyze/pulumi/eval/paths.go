@@ -51,7 +51,7 @@ func joined(outer model.Entry, depth int) []model.Entry {
 // readIgnoreChanges puts the option into the model, and finds the dotted keys in it that match nothing.
 func (e *Run) readIgnoreChanges(n *Node, option model.Value) {
 	ignored := &n.Resource.Ignored
-	ignored.Open = option.IsOpen()
+	ignored.Open, ignored.Paths = option.IsOpen(), nil
 	for _, item := range option.Items() {
 		steps, isPath := preview.SplitPath(item.Text)
 		if item.Kind != model.String || !isPath || item.Sensitive {

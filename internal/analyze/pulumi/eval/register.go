@@ -52,7 +52,6 @@ func (e *Run) Address(registration *program.Registration) string {
 // Register adds a resource, with the children that it would make.
 func (e *Run) Register(registration *program.Registration) model.Value {
 	n := e.addressed[registration]
-	delete(e.addressed, registration)
 	n.Written, n.callers, n.unused = registration.Args, registration.Callers, registration.Unused
 	n.firstFault = len(e.deployment.ReaderFaults)
 	if e.Record != nil {
@@ -65,6 +64,12 @@ func (e *Run) Register(registration *program.Registration) model.Value {
 		n.Resource.Call = within.Call
 	}
 	e.add(n, model.Yes)
+	e.complete(n, registration)
+	return n.reference()
+}
+
+// complete does what follows from a resource's properties, once the hooks have run.
+func (e *Run) complete(n *Node, registration *program.Registration) {
 	e.readIgnoreChanges(n, registration.Options.IgnoreChanges)
 	if paths := registration.Options.ReplaceOnChanges; paths.Kind != model.Null {
 		n.ReplaceOn = append(n.ReplaceOn, paths)
@@ -81,7 +86,6 @@ func (e *Run) Register(registration *program.Registration) model.Value {
 	case expand != nil:
 		expand(e, n)
 	}
-	return n.reference()
 }
 
 // cloudProviders are the packages whose resources are the cloud's own.
@@ -108,6 +112,12 @@ func (e *Run) add(n *Node, inProcess model.Answer) {
 	n.Resource.Address, n.Resource.Type = n.Address, resourceType(n.Token)
 	n.Resource.Provider = e.providerOf(n, PackageOf(n.Token))
 	e.Nodes, n.record = append(e.Nodes, n), e.Record
+	if n.stackHooks = e.stackHooks; n.Owner != nil {
+		n.stackHooks = n.Owner.stackHooks
+	} else if n.parent != nil {
+		// The SDKs hand a child the transformations that its parent was made with.
+		n.stackHooks[program.Transformation] = n.parent.stackHooks[program.Transformation]
+	}
 	e.runHooks(n, inProcess)
 }
 

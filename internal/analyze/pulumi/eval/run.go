@@ -48,11 +48,13 @@ type Run struct {
 
 	Nodes     []*Node
 	ByAddress map[string]*Node
-	// addressed holds what has an address and is not registered yet.
+	// addressed holds the node of each of the program's registrations.
 	addressed map[*program.Registration]*Node
 	// repeats counts the resources that would share an address.
 	repeats    map[string]int
 	stackHooks [2][]program.Hook
+	// overtaken is shared by the runs of one stack.
+	overtaken map[program.DelayedRead]bool
 	// hooks has what each hook has done, by its place.
 	hooks map[model.Range]*model.Hook
 	// defaults are the providers that the stack's settings configure, by package.
@@ -76,18 +78,27 @@ func newRun(projects *project.Set, target model.Target) *Run {
 	return e
 }
 
+// maxRuns bounds the runs of one stack.
+const maxRuns = 5
+
 // runStack runs a stack. A program that raises an error because a setting is missing must get it from elsewhere when
-// it is deployed, so it is run again with such settings unknown.
+// it is deployed, so it is run again with such settings unknown. So is one whose delayed code read too early.
 func runStack(projects *project.Set, target model.Target, isTraced bool) (e *Run) {
-	for _, unsetIsUnknown := range []bool{false, true} {
+	overtaken, unsetIsUnknown := map[program.DelayedRead]bool{}, false
+	for range maxRuns {
 		e = newRun(projects, target)
+		e.overtaken = overtaken
 		if e.UnsetIsUnknown = unsetIsUnknown; isTraced {
 			e.Record = trace.NewRecord()
 		}
-		if e.Project == nil || !e.runProgram() || !e.missedSetting {
+		known := len(overtaken)
+		if e.Project != nil && e.runProgram() && e.missedSetting && !unsetIsUnknown {
+			unsetIsUnknown = true
+		} else if len(overtaken) == known {
 			break
 		}
 	}
+	e.addressed = nil
 	return e
 }
 

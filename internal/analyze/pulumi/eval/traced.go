@@ -22,9 +22,9 @@ func Trace(projects *project.Set, target model.Target) *Run {
 	e.SettingTerms = e.termsOfSettings()
 	// A hook would keep the whole interpreter alive.
 	for _, n := range e.Nodes {
-		n.hooks, n.options = [2][]program.Hook{}, nil
+		n.hooks, n.stackHooks, n.options = [2][]program.Hook{}, [2][]program.Hook{}, nil
 	}
-	e.stackHooks, e.addressed = [2][]program.Hook{}, nil
+	e.stackHooks = [2][]program.Hook{}
 	e.Record.Close()
 	return e
 }

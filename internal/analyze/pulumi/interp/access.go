@@ -78,7 +78,11 @@ func (in *interpreter) attribute(v value, name string) (value, bool) {
 		if name == "__name__" {
 			return text(t.name), true
 		}
-		return in.classMember(t.order, v, name)
+		member, has := in.classMember(t.order, v, name)
+		if !has && name == "name" && t.name != "" && in.language() == ir.JavaScript {
+			return text(t.name), true
+		}
+		return member, has
 	case *super:
 		return in.superMember(t, name)
 	case *collection:
@@ -185,7 +189,7 @@ func (in *interpreter) index(v, key value) value {
 }
 
 func (in *interpreter) item(list, position value) value {
-	c, _ := list.collection()
+	c := in.current(list.boxed.(*collection))
 	i, known := position.asInt()
 	if i < 0 && in.language() == ir.Python && c.isExact() {
 		i += len(c.entries)
@@ -220,7 +224,13 @@ func (in *interpreter) setItem(holder, key, v value, at *model.Range) {
 		case *class:
 			in.putKey(t.members, key, v, at)
 		case *collection:
-			if !t.isList {
+			if t.kind == tableKind {
+				// It now has both keys and entries, which are not told apart.
+				t.kind = mapKind
+				in.putKey(t, key, v, at)
+				in.makeUnknown(t)
+				in.remove(t, unknown)
+			} else if !t.isList {
 				in.putKey(in.owner(t, key.Text), key, in.copyStruct(v), at)
 			} else if i, ok := key.asInt(); ok && i >= 0 && i < len(t.entries) && t.isExact() {
 				in.touch(&t.store)
@@ -270,7 +280,7 @@ func (in *interpreter) length(v value) value {
 		return in.forOneOf(v.options(), in.length)
 	}
 	switch c, ok := v.collection(); {
-	case ok && c.kind != recordKind && c.isExact():
+	case ok && c.kind != recordKind && in.current(c).isExact():
 		return number(len(c.entries))
 	case v.Kind == model.String && isASCII(v.Text):
 		return number(len(v.Text)).from(v)

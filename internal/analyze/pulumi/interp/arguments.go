@@ -14,9 +14,9 @@ import (
 type call struct {
 	positional, named []entry
 	// morePositional and moreNamed are set when an unknown spread may bring further arguments.
-	morePositional, moreNamed bool
-	at                        model.Range
-	isNew, discarded          bool
+	morePositional, moreNamed   bool
+	at                          model.Range
+	isNew, discarded, isAwaited bool
 	// callee is what is called, or else what its method is read from, and layers are what further arguments come from.
 	// Only a tracer needs them.
 	callee value
@@ -102,8 +102,8 @@ func (c *call) shifted() *call {
 	return &rest
 }
 
-func (in *interpreter) arguments(n *ir.Call) *call {
-	c := &call{at: n.At, isNew: n.New, discarded: n.Discarded}
+func (in *interpreter) arguments(n *ir.Call, isAwaited bool) *call {
+	c := &call{at: n.At, isNew: n.New, discarded: n.Discarded, isAwaited: isAwaited}
 	byName := 0
 	for i := range n.Arguments {
 		if n.Arguments[i].Name != "" {

@@ -60,6 +60,7 @@ func (in *interpreter) newClosure(n *ir.Function) *closure {
 
 func (in *interpreter) evalCall(n *ir.Call) value {
 	member, isMethod := n.Callee.(*ir.Member)
+	isAwaited := in.awaited == n
 	var callee value
 	if isMethod {
 		if callee = in.eval(member.Of); member.Optional && callee.isNull() {
@@ -68,7 +69,7 @@ func (in *interpreter) evalCall(n *ir.Call) value {
 	} else {
 		callee = in.eval(n.Callee)
 	}
-	c := in.arguments(n)
+	c := in.arguments(n, isAwaited)
 	if n.At.File != "" {
 		in.frame.latest = n.At
 	}
@@ -155,6 +156,14 @@ func (in *interpreter) pureResult(c *call) value {
 }
 
 func (in *interpreter) callClosure(f *closure, c *call) value {
+	if f.node.Async && !c.isAwaited {
+		// JavaScript runs it up to its first await, and Python not at all.
+		return in.delayed(c.at, f.file.Language == ir.Python, func() value { return in.runClosure(f, c) })
+	}
+	return in.runClosure(f, c)
+}
+
+func (in *interpreter) runClosure(f *closure, c *call) value {
 	branches := in.openBranches()
 	if !in.mayEnter(f, c, branches) {
 		// Calling back into closures among the arguments could start the recursion again.

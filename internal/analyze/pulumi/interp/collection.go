@@ -122,11 +122,14 @@ func (in *interpreter) content(v value, asList bool) state {
 			// The language sees only the wrapper.
 		case !v.isPromise:
 			in.spend(len(t.entries) / 2)
-			return t.within(v)
+			return in.current(t).within(v)
 		case !asList && in.language() == ir.JavaScript:
 			// A promise has no keys of its own.
 			return state{}
 		}
+	}
+	if v.isPromise && !v.wrapped && !asList && in.language() == ir.JavaScript && v.boxed == nil && in.tracer == nil {
+		return state{}
 	}
 	// Spreading false, as in ...(condition && more), adds nothing.
 	if v.isNull() || v.Kind == model.Bool || v.Kind == model.String && v.Text == "" {
@@ -157,6 +160,24 @@ func (c *collection) within(v value) state {
 }
 
 func (in *interpreter) entriesOf(v value) state { return in.content(v, false) }
+
+// asObject is v as JavaScript's operations on objects see it: what a Map holds is not among its keys.
+func (in *interpreter) asObject(v value) value {
+	isTable := func(v value) bool {
+		c, ok := v.collection()
+		return ok && c.kind == tableKind && !v.wrapped
+	}
+	if v.boxed == nil || !slices.ContainsFunc(v.options(), isTable) {
+		return v
+	}
+	options := v.options()
+	for i, option := range options {
+		if isTable(option) {
+			options[i].boxed = in.newCollection(mapKind)
+		}
+	}
+	return eitherOf(options)
+}
 
 // itemsOf is what a loop over v sees.
 func (in *interpreter) itemsOf(v value) state {

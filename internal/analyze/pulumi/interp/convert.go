@@ -49,9 +49,12 @@ func (in *interpreter) toModel(v value, p keyStyle, depth int) model.Value {
 			result = in.choiceToModel(t.options, p, depth+1)
 		}
 	case *collection:
-		switch {
+		switch in.watch(&t.store); {
 		case t.resource.Kind == model.Object:
 			return t.resource
+		case t.kind == tableKind:
+			// The SDK goes by an object's keys, and a Map has none.
+			result = model.MapValue(nil, nil)
 		case t.isList:
 			result = in.listToModel(t, p, depth+1)
 		default:

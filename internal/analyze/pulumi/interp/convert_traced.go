@@ -33,6 +33,7 @@ func (in *interpreter) tracedChoice(v value, p keyStyle, depth int) model.Value 
 	for _, option := range v.options() {
 		switch c, ok := option.collection(); {
 		case ok && c.resource.Kind != model.Object && (like == nil || like.isList == c.isList):
+			in.watch(&c.store)
 			like = c
 		case !option.isNull() && (option.boxed != nil || option.Kind != model.Unknown):
 			return in.tracer.encode(value{term: in.tracer.termOf(v)})

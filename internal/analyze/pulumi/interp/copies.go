@@ -1,6 +1,10 @@
 package interp
 
-import "github.com/tagtrace/tagtrace/internal/analyze/model"
+import (
+	"slices"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
 
 // copyData copies maps and lists to some depth. Objects keep their identity.
 func (in *interpreter) copyData(v value, depth int) value {
@@ -53,4 +57,28 @@ func (in *interpreter) replaced(original value, depth int, changes state) value 
 	copied := in.deepCopy(original, depth)
 	in.change(copied, func(c *collection) { in.update(c, changes) })
 	return copied
+}
+
+// throughJSON is what is left of a value that is written as JSON and read again.
+func (in *interpreter) throughJSON(v value, depth int) value {
+	original, isCollection := v.collection()
+	switch {
+	case v.wrapped || v.isPromise || depth == 0:
+	case v.IsScalar(), v.isNull():
+		return v
+	case isCollection && original.class == nil && (original.kind == mapKind || original.kind == listKind) && original.find("toJSON") < 0:
+		copied := in.newCollection(original.kind)
+		copied.state = in.content(v, original.isList)
+		copied.entries = slices.DeleteFunc(copied.entries, func(e entry) bool { return !copied.isList && e.value.isNull() && e.value.Text == "" })
+		for i, e := range copied.entries {
+			copied.entries[i].value = in.throughJSON(e.value, depth-1)
+			copied.entries[i].maybe = e.maybe || !copied.isList && nullity(copied.entries[i].value) == model.Maybe
+		}
+		if in.spend(1 + len(copied.entries)) {
+			return of(copied)
+		}
+	}
+	lost := in.tracer.derived(value{Value: model.Value{Sensitive: in.holdsSensitive(v)}}, "JSON", v)
+	lost.NotNull = nullity(v) == model.No && v.boxed == nil
+	return lost
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/program"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/trace"
 )
 
@@ -15,6 +16,8 @@ func (in *interpreter) lookup(v value, key string) (value, model.Answer) {
 			return in.tracer.partOf(unknown.from(v), v, text(key)), model.Maybe
 		}
 		c, v = &collection{store: store{state: in.entriesOf(v.unwrapped())}}, value{wrapped: v.wrapped}
+	} else if in.isOvertaken(&c.store, program.DelayedRead{Key: key}) {
+		return in.tracer.derived(unknown.within(v), "overtaken", v), model.Maybe
 	}
 	in.copied += len(c.entries) / 4
 	if i := c.find(key); i >= 0 {

@@ -210,7 +210,7 @@ func (in *interpreter) spread(v value, at model.Range) state {
 			}
 		}
 	}
-	return in.entriesOf(v)
+	return in.entriesOf(in.asObject(v))
 }
 
 // export notes one of the stack's outputs.

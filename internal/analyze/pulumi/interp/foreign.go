@@ -35,6 +35,11 @@ func (f *foreign) last() string { return f.path[strings.LastIndexByte(f.path, '.
 
 func (f *foreign) name() string { return strings.Trim(f.pkg+"."+f.path, ".") }
 
+// holder is what f is a member of.
+func (f *foreign) holder() *foreign {
+	return &foreign{origin: f.origin, pkg: f.pkg, path: strings.TrimSuffix(strings.TrimSuffix(f.path, f.last()), ".")}
+}
+
 func dotted(path string) string { return strings.ReplaceAll(strings.Trim(path, "/"), "/", ".") }
 
 var (
@@ -184,7 +189,11 @@ func (in *interpreter) callStandard(f *foreign, c *call) value {
 	var understood bool
 	switch in.language() {
 	case ir.JavaScript:
-		result, understood = in.callJavaScript(f.name(), c)
+		if f.path == patternPath+".test" {
+			result, understood = in.patternMethod(c.get(0), "test", f, c)
+		} else {
+			result, understood = in.callJavaScript(f.name(), c)
+		}
 	case ir.Python:
 		result, understood = in.callPython(f, c)
 	case ir.Go:

@@ -39,6 +39,8 @@ type store struct {
 	state
 	stamp  int
 	isList bool
+	// readers are the resources that were given it.
+	readers []*sending
 }
 
 // snapshot is the heap as it was on a path that has been set aside. It holds only the stores that changed since.
@@ -60,6 +62,9 @@ type heap struct {
 	// copied counts the entries moved or searched, which cost time that steps do not show.
 	copied int
 	tracer *tracer
+	// reader is the resource whose properties are being converted, and stale has those whose maps have changed since.
+	reader *sending
+	stale  []*sending
 }
 
 func (h *heap) takeSnapshot() *snapshot {
@@ -91,6 +96,12 @@ func (s state) clone() state {
 
 // touch readies a store for a change.
 func (h *heap) touch(s *store) {
+	h.noteChange(s)
+	h.save(s)
+}
+
+// save keeps a store's state for the snapshots that lack it.
+func (h *heap) save(s *store) {
 	shared := false
 	for i := len(h.live) - 1; i >= 0 && h.live[i].id > s.stamp; i-- {
 		h.live[i].saved = append(h.live[i].saved, savedState{s, s.state})
@@ -108,7 +119,7 @@ func (h *heap) touch(s *store) {
 func (h *heap) restore(s *snapshot) {
 	h.release(s)
 	for _, saved := range s.saved {
-		h.touch(saved.store)
+		h.save(saved.store)
 		h.copied += 4 * len(saved.state.entries)
 		saved.store.state = saved.state.clone()
 	}
@@ -119,7 +130,7 @@ func (h *heap) restore(s *snapshot) {
 func (h *heap) merge(s *snapshot, repeated bool) {
 	h.release(s)
 	for _, saved := range s.saved {
-		h.touch(saved.store)
+		h.save(saved.store)
 		if saved.store.isList {
 			h.copied += 4 * len(saved.store.entries)
 			saved.store.state = h.eitherList(saved.state, saved.store.state, repeated)

@@ -35,29 +35,43 @@ func (h *hook) Apply(token string, name, props model.Value) (result model.Value,
 	unreachable, catchers, dryRun := in.unreachable, in.catchers, in.dryRun
 	// A resource that a hook made would come back to the hook.
 	in.unreachable, in.catchers, in.dryRun = false, nil, true
-	in.enter(&frame{file: h.file, scope: &scope{isFunction: true}}, func() {
+	shown := h.shownTo(token, name)
+	run := func() value {
 		var unchanged bool
 		if unchanged, replaceOn = h.isNoOp(token, name); unchanged {
 			result = props
-			return
+			return null
 		}
 		before := in.takeSnapshot()
 		before.certain = true
-		if result, replaceOn = h.run(token, name, props); in.unreachable {
+		if result, replaceOn = h.run(token, name, props, shown); in.unreachable {
 			result = model.Value{}
 			in.restore(before)
+		} else if h.maybe {
+			in.merge(before, false)
 		} else {
 			in.release(before)
+		}
+		return null
+	}
+	in.enter(&frame{file: h.file, scope: &scope{isFunction: true}}, func() {
+		if h.kind == program.Transform {
+			in.delayed(h.at, true, run)
+		} else {
+			run()
 		}
 	})
 	in.unreachable, in.catchers, in.dryRun = unreachable || in.outOfSteps, catchers, dryRun
 	if h.maybe && in.tracer == nil {
-		return model.Either(result, props), replaceOn
+		result = model.Either(result, props)
+	}
+	if shown != nil && result != props {
+		shown.sent = result
 	}
 	return result, replaceOn
 }
 
-func (h *hook) run(token string, name, props model.Value) (model.Value, []model.Value) {
+func (h *hook) run(token string, name, props model.Value, shown *sending) (model.Value, []model.Value) {
 	in := h.in
 	// The engine's hooks get properties as it spells them, and the older kind as the program wrote them.
 	var respell func(string) string
@@ -68,12 +82,14 @@ func (h *hook) run(token string, name, props model.Value) (model.Value, []model.
 	given.pointer = true
 	if written, ok := given.collection(); ok && h.kind == program.Transformation && in.language() != ir.Go {
 		// The host lists the property that holds a type's tags, where it knows of one.
+		written.typeName = shownProperties
 		for _, name := range []string{"tags", "labels"} {
 			if written.find(name) < 0 {
 				in.put(written, entry{key: name, value: null, maybe: true})
 			}
 		}
 	}
+	given = in.ownProperties(shown, props, given)
 	results, chosen := h.call(token, name, given)
 	if chosen.provider && in.tracer == nil {
 		return model.Value{}, chosen.replaceOn
@@ -90,7 +106,13 @@ func (h *hook) run(token string, name, props model.Value) (model.Value, []model.
 			outcomes = append(outcomes, in.fromModel(props, 0))
 		}
 	}
-	if result := in.toModel(eitherOf(outcomes), propertyKeys, 0); result.Kind == model.Map {
+	outcome := eitherOf(outcomes)
+	if shown != nil && h.maybe {
+		shown.properties = either(outcome, shown.properties)
+	} else if shown != nil {
+		shown.properties = outcome
+	}
+	if result := in.readFor(shown, outcome); result.Kind == model.Map {
 		return result, chosen.replaceOn
 	}
 	in.tracer.noteEffect("hook", outcomes...)
@@ -112,7 +134,7 @@ func (h *hook) call(token string, name model.Value, given value) ([]value, chose
 	field := func(name string, v value) entry { return entry{key: h.spell(name), value: v} }
 	arguments := []value{in.record(
 		field("type", text(token)), field("name", plain(name)), field("props", given), field("opts", of(options)),
-		field("resource", notNull), field("custom", notNull),
+		field("resource", resourceOf(token)), field("custom", answer(in.isCustom(token))),
 	)}
 	if arguments[0].pointer = true; in.language() == ir.Go && h.kind == program.Transform {
 		arguments = []value{notNull, arguments[0]}
@@ -141,8 +163,11 @@ func (h *hook) isNoOp(token string, name model.Value) (unchanged bool, replaceOn
 	props := in.newCollection(mapKind)
 	props.open = model.AnyKey
 	before, events := in.takeSnapshot(), in.tracer.eventCount()
+	in.probe = &props.store
 	results, chosen := h.call(token, name, of(props))
-	unchanged = !in.unreachable && !chosen.provider && len(before.saved) == 0 && !slices.ContainsFunc(results, func(result value) bool {
+	// A transformation may change in place whatever it has read.
+	mayChange := in.probe == nil && h.kind == program.Transformation
+	unchanged = !mayChange && !in.unreachable && !chosen.provider && len(before.saved) == 0 && !slices.ContainsFunc(results, func(result value) bool {
 		return !result.isNull() && in.member(result, h.spell("props")).boxed != props
 	})
 	in.restore(before)
@@ -178,8 +203,17 @@ func (h *hook) noteOptions(chosen *chosenOptions, token string, options value) {
 }
 
 func (in *interpreter) stackHook(kind program.HookKind, c *call) value {
-	if !in.dryRun {
-		in.host.StackHook(kind, &hook{in: in, kind: kind, function: c.get(0, "t"), file: in.frame.file, at: c.at, maybe: in.openBranches() > 0})
+	if in.dryRun {
+		return null
 	}
+	if kind == program.Transform && in.language() == ir.Python {
+		in.yield()
+	}
+	h := &hook{in: in, kind: kind, function: c.get(0, "t"), file: in.frame.file, at: c.at, maybe: in.openBranches() > 0}
+	if delay := in.startedDelay(); delay != nil {
+		delay.hooks = append(delay.hooks, h)
+	}
+	in.reachBack(h)
+	in.host.StackHook(kind, h)
 	return null
 }

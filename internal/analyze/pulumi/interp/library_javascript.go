@@ -3,6 +3,8 @@ package interp
 import (
 	"slices"
 	"strconv"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/ir"
 )
 
 func (in *interpreter) callJavaScript(name string, c *call) (value, bool) {
@@ -10,18 +12,18 @@ func (in *interpreter) callJavaScript(name string, c *call) (value, bool) {
 	switch name {
 	case "Object.assign", "lodash.assign":
 		for _, layer := range c.values(1) {
-			in.change(first, func(target *collection) { in.update(target, in.entriesOf(layer)) })
+			in.change(first, func(target *collection) { in.update(target, in.entriesOf(in.asObject(layer))) })
 		}
 		if first.isUnknown() {
 			return in.merged(c.values(0)...), true
 		}
 		return first, true
 	case "Object.keys":
-		return in.collect(listKind, in.keysOf(first)), true
+		return in.collect(listKind, in.keysOf(in.asObject(first))), true
 	case "Object.values":
-		return in.collect(listKind, in.valuesOf(first)), true
+		return in.collect(listKind, in.valuesOf(in.asObject(first))), true
 	case "Object.entries":
-		return in.collect(listKind, in.pairsOf(first)), true
+		return in.collect(listKind, in.pairsOf(in.asObject(first))), true
 	case "Object.fromEntries":
 		return in.dict(c), true
 	case "Object.hasOwn", "Object.prototype.hasOwnProperty.call":
@@ -53,6 +55,13 @@ func (in *interpreter) callJavaScript(name string, c *call) (value, bool) {
 		return table, true
 	case "String":
 		return in.toText(first), true
+	case "String.fromCharCode":
+		code, isKnown := first.asInt()
+		return text(string(rune(code))).from(first), isKnown && len(c.positional) == 1 && code >= ' ' && code <= '~'
+	case "RegExp":
+		return newPattern(first, c.get(1)), true
+	case "JSON." + ir.ThroughJSON:
+		return in.throughJSON(first, maxValueDepth), true
 	case "Boolean":
 		return answer(in.truth(first)), true
 	case "Number", "parseInt":

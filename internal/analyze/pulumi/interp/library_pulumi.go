@@ -34,11 +34,13 @@ func (in *interpreter) callCore(f *foreign, c *call) value {
 	case "config":
 		return of(&settings{namespace: c.get(0, "name")})
 	case "output", "frominput", "tooutput", "interpolate":
-		return first.asOutput()
+		return in.copyForOutput(first).asOutput()
 	case "all":
-		return in.all(c).asOutput()
+		return in.copyForOutput(in.all(c)).asOutput()
 	case "secret", "tosecret":
-		return in.secret(first)
+		return in.secret(in.copyForOutput(first))
+	case "isinstance":
+		return answer(in.isInstance(first, of(f.holder())))
 	case "unsecret":
 		first.Value = first.Revealed()
 		return first
@@ -71,6 +73,17 @@ func (in *interpreter) callCore(f *foreign, c *call) value {
 	}
 	return in.pureResult(c)
 }
+
+// copyForOutput is what an output is made of: the SDKs for Node and Python copy maps and lists at once.
+func (in *interpreter) copyForOutput(v value) value {
+	if in.language() == ir.Go {
+		return v
+	}
+	return in.copyWith(v, maxOutputDepth, func(c *collection) (kind, bool) { return c.kind, c.class == nil && c.kind != recordKind })
+}
+
+// maxOutputDepth is how far into an output its maps and lists are copied.
+const maxOutputDepth = 4
 
 func unwrapAll(c *call) *call {
 	unwrapped := *c
@@ -163,7 +176,7 @@ var goOutputConversion = regexp.MustCompile(`^(To\w*Output(WithContext)?|Elem)$`
 func (in *interpreter) outputMethod(v value, name string, c *call) (value, bool) {
 	switch {
 	case name == "apply" || name == "ApplyT" || name == "then":
-		result := in.apply(c.get(0, "func"), in.resolved(v, 4))
+		result := in.delayed(c.at, true, func() value { return in.apply(c.get(0, "func"), in.resolved(v, maxOutputDepth)) })
 		if f, ok := c.get(0).boxed.(*closure); ok && f.node.Results > 1 {
 			result = in.index(result, number(0))
 		}

@@ -53,6 +53,8 @@ func (in *interpreter) callPython(f *foreign, c *call) (value, bool) {
 		if len(c.positional) == 1 && len(c.keywords().entries) == 0 {
 			return in.parseOpened(first)
 		}
+	case "re.sub":
+		return in.substitute(c)
 	case "enum.auto":
 		return of(automatic), true
 	case "sys.exit":

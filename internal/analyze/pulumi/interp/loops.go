@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -57,7 +58,7 @@ func (in *interpreter) each(n *ir.Each) {
 	var items state
 	switch n.Yields {
 	case ir.Keys:
-		items = in.keysOf(over)
+		items = in.keysOf(in.asObject(over))
 	case ir.Pairs:
 		items = in.pairsOf(over)
 	default:
@@ -102,9 +103,13 @@ const maxUndecidedIterations = 16
 
 func (in *interpreter) while(n *ir.While) {
 	l := &loop{label: n.Label}
+	isCounted := true
 	iterate := func() {
 		in.frame.latest = n.At
 		in.iterate(l, n.Body)
+		if n.Rebinds && isCounted {
+			in.rebind()
+		}
 		in.eval(n.Post)
 	}
 	in.inLoop(l, func() {
@@ -118,6 +123,7 @@ func (in *interpreter) while(n *ir.While) {
 				defer in.reportLongLoop(n.At, in.registered)
 			}
 			if goesOn == model.Maybe || iterations == maxIterations || in.openBranches() > branches+maxUndecidedIterations {
+				isCounted = false
 				in.repeat(func() {
 					iterate()
 					in.eval(n.Condition)
@@ -127,4 +133,13 @@ func (in *interpreter) while(n *ir.While) {
 			iterate()
 		}
 	})
+}
+
+// rebind gives the next iteration variables of its own, so that the closures of this one keep theirs.
+func (in *interpreter) rebind() {
+	earlier := in.scope
+	in.scope = &scope{parent: earlier.parent}
+	for _, name := range slices.Sorted(maps.Keys(earlier.variables)) {
+		in.declare(in.scope, name, earlier.variables[name].entries[0].value)
+	}
 }

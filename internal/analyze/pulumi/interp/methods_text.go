@@ -13,6 +13,9 @@ import (
 
 // textMethod serves the string methods of JavaScript and Python, and Go's package strings, by any of their names.
 func (in *interpreter) textMethod(v value, name string, c *call) (value, bool) {
+	if pattern, ok := c.get(0).boxed.(*foreign); ok && pattern.path == patternPath {
+		return in.patternMethod(v, name, pattern, c)
+	}
 	switch name {
 	case "toString":
 		return in.toText(v), len(c.positional) == 0
@@ -122,10 +125,30 @@ func (in *interpreter) onText(s, name string, arguments []value) (value, bool) {
 		return in.texts([]string{before, part, after}), true
 	case "indexOf", "find", "Index":
 		return number(strings.Index(s, part)), isASCII(s) && len(arguments) == 1
+	case "padStart", "padEnd", "rjust", "ljust", "zfill":
+		return padded(s, name, arguments)
 	case "charAt":
 		return in.slice(text(s), number(limit), number(limit+1)), limit >= 0
 	}
 	return unknown, false
+}
+
+func padded(s, method string, arguments []value) (value, bool) {
+	width, isKnown := arguments[0].asInt()
+	filler := " "
+	if method == "zfill" {
+		filler, isKnown = "0", isKnown && !strings.ContainsAny(s, "+-")
+	} else if len(arguments) > 1 {
+		filler = arguments[1].Text
+	}
+	if !isKnown || width > maxLabelBytes || len(filler) != 1 || !isASCII(s) {
+		return unknown, false
+	}
+	padding := strings.Repeat(filler, max(width-len(s), 0))
+	if method == "padEnd" || method == "ljust" {
+		return text(s + padding), true
+	}
+	return text(padding + s), true
 }
 
 func (in *interpreter) split(s, separator string, limit int, fromRight bool) value {

@@ -90,6 +90,9 @@ func (in *interpreter) contains(holder, wanted value) model.Answer {
 			return model.AnswerOf(strings.Contains(holder.Text, wanted.Text))
 		case holder.isKeyed() && wanted.IsScalar():
 			_, has := in.lookup(holder, wanted.Text)
+			if has == model.No && holder.boxed.(*collection).typeName == shownProperties {
+				return model.Maybe
+			}
 			return has
 		case holder.isKeyed() && wanted.Text != "":
 			content := in.entriesOf(holder)
@@ -111,6 +114,9 @@ func (in *interpreter) unary(n *ir.Unary) value {
 	if n.Operator == ir.AddressOf {
 		return in.addressOf(n.Operand)
 	}
+	if n.Operator == ir.Await {
+		in.awaited = n.Operand
+	}
 	v := in.eval(n.Operand)
 	return in.tracer.derivedShallow(in.operateOn(n.Operator, v), strconv.Itoa(int(n.Operator)), v)
 }
@@ -118,6 +124,7 @@ func (in *interpreter) unary(n *ir.Unary) value {
 func (in *interpreter) operateOn(operator ir.Operator, v value) value {
 	switch operator {
 	case ir.Await:
+		in.await()
 		return v.awaited()
 	case ir.Not:
 		return answer(opposite(in.truth(v)))

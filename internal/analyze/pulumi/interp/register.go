@@ -23,8 +23,10 @@ func (in *interpreter) callProvider(f *foreign, c *call) value {
 	name := f.last()
 	isLookup := strings.HasPrefix(strings.ToLower(name), "get") || strings.HasPrefix(name, "Lookup")
 	switch language := in.language(); {
+	case name == "isInstance":
+		return answer(in.isInstance(c.get(0), of(f.holder())))
 	case name == "apply":
-		return in.apply(c.get(0), unknown).asOutput()
+		return in.delayed(c.at, true, func() value { return in.apply(c.get(0), unknown) }).asOutput()
 	case language == ir.Go && strings.HasPrefix(name, "New") && len(c.positional) >= 3:
 		made := &foreign{origin: provider, pkg: f.pkg, path: strings.TrimSuffix(f.path, name) + strings.TrimPrefix(name, "New")}
 		return in.list(plain(in.register(made, c.shifted())), null)
@@ -73,6 +75,10 @@ func (in *interpreter) invoke(f *foreign, c *call) value {
 	case ir.Go:
 		args, options = c.get(1), in.mergeOptions(c.from(2))
 	default:
+	}
+	if in.language() == ir.Python && !isOutput {
+		// The SDK runs its event loop until the answer comes.
+		in.yield()
 	}
 	result := notNull
 	if converted := in.toModel(args, propertyKeys, 0); !in.dryRun && !in.unreachable {
@@ -128,8 +134,11 @@ func (in *interpreter) declarationOf(c *call) declaration {
 func (in *interpreter) register(f *foreign, c *call) model.Value {
 	d := in.declarationOf(c)
 	resource := in.describe(in.frame, c, d)
-	resource.Type = f.typeOf()
-	resource.Block = in.frame.block(strings.Join(append(strings.Fields(resource.Type.Module), resource.Type.Name, resource.Block), "."))
+	if resource.Type = f.typeOf(); resource.Type == (program.Type{Package: "aws", Module: "lambda", Name: "CallbackFunction"}) {
+		// Node's SDK derives this class from Function, and passes its arguments on.
+		resource.Type.Name = "Function"
+	}
+	resource.Block = in.frame.block(strings.Join(append(strings.Fields(resource.Type.Module), f.last(), resource.Block), "."))
 	return in.submit(resource, d.args, func(string) {})
 }
 
@@ -159,7 +168,8 @@ func (in *interpreter) submit(resource *program.Registration, args value, addres
 	if in.dryRun || !in.spend(registrationCost) {
 		return notNull.Value
 	}
-	converted := in.toModel(args, propertyKeys, 0)
+	sending := in.newSending(resource, args)
+	converted := in.readFor(sending, sending.properties)
 	if in.unreachable {
 		return notNull.Value
 	}
@@ -180,7 +190,7 @@ func (in *interpreter) submit(resource *program.Registration, args value, addres
 	}
 	resource.Args = model.MapValue(entries, open)
 	in.registered++
-	return in.host.Register(resource)
+	return in.send(sending)
 }
 
 // registerComponent is the call that makes an object a component: that of super, or Go's RegisterComponentResource.
@@ -206,6 +216,7 @@ func (in *interpreter) registerComponent(object *collection, c *call) {
 	if resource.Token = token.Text; token.Kind != model.String || token.Text == "" {
 		resource.Token = "unknown:index:Component"
 	}
+	in.components[resource.Token] = true
 	name := resource.Token
 	if object.class != nil {
 		name = object.class.name
@@ -236,7 +247,7 @@ func (in *interpreter) markArguments(constructor *frame, step model.Step) {
 		variable := constructor.scope.variables[parameter.Name]
 		v := variable.entries[0].value
 		if bundle, ok := v.collection(); ok && !bundle.isList && !program.IsDataMap(parameter.Name) {
-			in.touch(&bundle.store)
+			in.save(&bundle.store)
 			for i, e := range bundle.entries {
 				bundle.entries[i].origin = e.origin.Then(mark(e.key, e.at))
 			}

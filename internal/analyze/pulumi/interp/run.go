@@ -58,6 +58,17 @@ type interpreter struct {
 	dryRun  bool
 	tooDeep map[*ir.Function]bool
 	skipped []model.Skip
+	// sendings are the resources so far, unread those since the program last yielded, and making the one in hand.
+	sendings, unread []*sending
+	making           *sending
+	// components has the tokens of the project's own.
+	components map[string]bool
+	// delay is set within code that runs later than it is written, and awaited is the call that is being waited for.
+	delay        *delay
+	delayedReads []delayedRead
+	awaited      ir.Node
+	// probe is set to nil when it is read.
+	probe *store
 	// explains has each unknown value say why it is, and doubt is why an operand of the node in hand is.
 	explains bool
 	doubt    *model.Trail
@@ -66,7 +77,7 @@ type interpreter struct {
 // Run evaluates a program from its entry module. With a record, the run is traced.
 func Run(entry *Module, loader Loader, host program.Host, record *trace.Record) []model.Skip {
 	in := &interpreter{host: host, explains: host.Explains(), loader: loader, modules: map[*Module]*module{}, tooDeep: map[*ir.Function]bool{}}
-	in.opened = map[string]*ir.File{}
+	in.opened, in.components = map[string]*ir.File{}, map[string]bool{}
 	in.frame, in.tracer = &frame{file: entry.Files[0]}, newTracer(record)
 	main := in.load(entry)
 	switch in.language() {
@@ -78,7 +89,8 @@ func Run(entry *Module, loader Loader, host program.Host, record *trace.Record) 
 		// A program may export the function that is its body.
 		exports := in.exportsOf(main)
 		if body := in.defaultExport(exports); is[*closure](body) {
-			exports = in.apply(body)
+			c := &call{at: in.frame.latest, callee: body, isAwaited: true}
+			exports = in.tracer.returned(in.callValue(body, c), c, nil)
 		}
 		in.exportAll(exports)
 	default:
@@ -86,6 +98,10 @@ func Run(entry *Module, loader Loader, host program.Host, record *trace.Record) 
 	if in.unreachable && !in.outOfSteps {
 		reason := model.Say("the program raises an error here with this stack's settings, so the rest was not read")
 		in.skip(model.Skip{At: in.thrownAt, Reason: reason, Cause: model.Broken})
+	}
+	if in.unreachable = in.outOfSteps; !in.outOfSteps {
+		in.resendStale(true)
+		in.reportOvertaken()
 	}
 	in.tracer.noteWholeReads()
 	return in.skipped

@@ -3,6 +3,7 @@ package interp
 import (
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/ir"
+	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/program"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/trace"
 )
 
@@ -107,10 +108,14 @@ func (in *interpreter) variable(s *scope, name string) (value, bool) {
 	if pending, ok := variable.entries[0].value.boxed.(*lazy); ok {
 		in.force(pending)
 	}
-	if v := variable.entries[0].value; !is[*lazy](v) {
+	switch v := variable.entries[0].value; {
+	case is[*lazy](v):
+		return unknown, true
+	case in.delay != nil && !is[*foreign](v) && !is[*module](v) && in.isOvertaken(variable, program.DelayedRead{Variable: name}):
+		return either(v, unknown), true
+	default:
 		return v, true
 	}
-	return unknown, true
 }
 
 func (in *interpreter) force(pending *lazy) {

@@ -28,6 +28,9 @@ func (in *interpreter) isInstance(v, wanted value) model.Answer {
 	}
 	return commonAnswer(v, func(v value) model.Answer {
 		object, isObject := v.collection()
+		if shown, ok := v.boxed.(*foreign); ok && shown.path == shownResource {
+			return in.isOfClass(shown.pkg, wanted)
+		}
 		if v.isUnknown() || v.wrapped || v.Kind == model.Object {
 			return model.Maybe
 		}

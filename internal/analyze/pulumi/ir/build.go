@@ -12,6 +12,8 @@ const (
 	SetterSuffix = "<set>"
 	// SliceMethod takes two bounds, either of which may be null.
 	SliceMethod = "<slice>"
+	// ThroughJSON is the method of JSON that stands for its parse of its stringify.
+	ThroughJSON = "<copy>"
 	// SettingFunction reads a YAML program's setting, and takes its key and perhaps a default.
 	SettingFunction = "<setting>"
 	// Temporary holds a value that lowered code needs twice.

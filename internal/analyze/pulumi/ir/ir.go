@@ -183,8 +183,9 @@ type (
 		Label              string
 		At                 model.Range
 	}
-	// While loops on a condition.
+	// While loops on a condition. One that Rebinds gives each iteration its own copy of the innermost scope.
 	While struct {
+		Rebinds               bool
 		Condition, Body, Post Node
 		Label                 string
 		At                    model.Range

@@ -35,6 +35,13 @@ type Host interface {
 	// Register follows Address, with the same pointer. It returns the resource as the program sees it: an Object whose
 	// Ref.Resource is the address, and whose fields are asked for in camelCase.
 	Register(resource *Registration) model.Value
+	// Resend follows Register, with the same pointer, when the SDK reads a map only after it has changed, or when a hook
+	// for the stack reaches a resource that was registered before it. The hook may be nil.
+	Resend(resource *Registration, changes []Change, hook Hook)
+	// Overtake tells of a read that the run got wrong, since the program changes what is read before the reader runs.
+	// The host then runs the program again, and answers IsOvertaken with true.
+	Overtake(read DelayedRead)
+	IsOvertaken(read DelayedRead) bool
 	// Invoke calls a provider function, such as aws / "" / getDefaultTags. Unknown is always a right answer.
 	Invoke(function Type, args model.Value, options Options) model.Value
 	// DeclareSecret tells of a scalar or an unknown that the program has made a secret.
@@ -42,6 +49,21 @@ type Host interface {
 	// StackHook adds a hook for all that is registered from now on. A call into a package that cannot be read, and
 	// that may register one, arrives here too, as a Transform whose result is always Unknown.
 	StackHook(kind HookKind, hook Hook)
+}
+
+// Change is a property that the SDK finds other than it was when its resource was made. Null stands for none.
+type Change struct {
+	Property string
+	From, To model.Value
+}
+
+// DelayedRead is a read by code that runs later than it is written, such as a callback of apply.
+type DelayedRead struct {
+	// By is the call that hands the code over.
+	By model.Range
+	// Variable or Key is what is read. A collection that is read whole goes by its first key.
+	Variable, Key string
+	IsWhole       bool
 }
 
 // HookKind tells the two generations of hook apart, since they differ in reach.

@@ -2,6 +2,7 @@
 package programtest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -33,14 +34,20 @@ func (f Files) Read(paths []string) []source.File {
 type Engine struct {
 	Resources []*program.Registration
 	program.Result
-	hooks []program.Hook
+	hooks     []program.Hook
+	overtaken map[program.DelayedRead]bool
 }
 
 // Run evaluates the program in a folder.
 func Run(tree source.Tree, runtime, dir string) *Engine {
-	engine := &Engine{}
-	engine.Result = load.New(tree, load.NewCache()).Run(program.Program{Runtime: runtime, Dir: dir}, engine, nil)
-	return engine
+	overtaken := map[program.DelayedRead]bool{}
+	for {
+		engine, known := &Engine{overtaken: overtaken}, len(overtaken)
+		engine.Result = load.New(tree, load.NewCache()).Run(program.Program{Runtime: runtime, Dir: dir}, engine, nil)
+		if len(overtaken) == known {
+			return engine
+		}
+	}
 }
 
 // ProjectName implements program.Host.
@@ -79,15 +86,35 @@ func (o outputs) Field(name string) model.Value {
 
 // Register implements program.Host.
 func (e *Engine) Register(resource *program.Registration) model.Value {
-	token := fmt.Sprintf("%s:%s/%s:%s", resource.Type.Package, resource.Type.Module, program.CamelCase(resource.Type.Name), resource.Type.Name)
 	for _, hook := range slices.Concat(resource.Options.Transformations, resource.Options.Transforms, e.hooks) {
-		resource.Args, _ = hook.Apply(token, resource.Name, resource.Args)
+		resource.Args, _ = hook.Apply(tokenOf(resource), resource.Name, resource.Args)
 	}
 	e.Resources = append(e.Resources, resource)
 	value := model.ObjectValue(outputs(e.Address(resource)))
 	value.Ref = &model.Ref{Resource: e.Address(resource)}
 	return value
 }
+
+func tokenOf(resource *program.Registration) string {
+	of := resource.Type
+	return cmp.Or(resource.Token, fmt.Sprintf("%s:%s/%s:%s", of.Package, of.Module, program.CamelCase(of.Name), of.Name))
+}
+
+// Resend implements program.Host.
+func (*Engine) Resend(resource *program.Registration, changes []program.Change, hook program.Hook) {
+	for _, change := range changes {
+		resource.Args = model.Merge(resource.Args, mapOf(change.Property, change.To))
+	}
+	if hook != nil {
+		resource.Args, _ = hook.Apply(tokenOf(resource), resource.Name, resource.Args)
+	}
+}
+
+// Overtake implements program.Host.
+func (e *Engine) Overtake(read program.DelayedRead) { e.overtaken[read] = true }
+
+// IsOvertaken implements program.Host.
+func (e *Engine) IsOvertaken(read program.DelayedRead) bool { return e.overtaken[read] }
 
 // Invoke implements program.Host.
 func (*Engine) Invoke(function program.Type, _ model.Value, _ program.Options) model.Value {

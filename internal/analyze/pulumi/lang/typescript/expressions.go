@@ -44,7 +44,9 @@ func (l *lowerer) expression(n *syntax.Node) ir.Node {
 		return syntax.Number(n.Text(), n.At())
 	case "string", "template_string":
 		return ir.Interpolate(l.stringParts(n), n.At())
-	case "regex", "meta_property":
+	case "regex":
+		return &ir.Call{Callee: &ir.Name{Name: "RegExp"}, Arguments: ir.Arguments(ir.Text(n.Field("pattern").Text()), ir.Text(n.Field("flags").Text()))}
+	case "meta_property":
 		return ir.Unknown
 	case "array":
 		list := &ir.List{}
@@ -174,6 +176,10 @@ func (l *lowerer) call(n *syntax.Node) ir.Node {
 		// A module whose name is worked out is code from outside, which may register a hook.
 		return &ir.Call{Callee: &ir.Import{Specifier: n.Text(), At: n.At()}, Arguments: l.arguments(arguments), At: n.At()}
 	}
+	if inner := bare(arguments.First()); isSoleCall(n, "JSON.parse") && isSoleCall(inner, "JSON.stringify") {
+		// As one step, the copy keeps its trails.
+		return &ir.Call{Callee: &ir.Member{Of: &ir.Name{Name: "JSON"}, Name: ir.ThroughJSON}, Arguments: l.arguments(inner.Field("arguments")), At: n.At()}
+	}
 	call := &ir.Call{Callee: l.expression(function), At: n.At()}
 	if arguments.Kind() == "template_string" {
 		// Only Pulumi's tag is understood, and it takes the joined text. Any other is given an unknown.
@@ -189,6 +195,11 @@ func (l *lowerer) call(n *syntax.Node) ir.Node {
 		call.Callee = &ir.Member{Of: call.Callee, Name: ir.Constructor}
 	}
 	return call
+}
+
+// isSoleCall reports whether n calls a function with one argument.
+func isSoleCall(n *syntax.Node, function string) bool {
+	return n.Kind() == "call_expression" && n.Field("function").Text() == function && len(n.Field("arguments").Parts()) == 1
 }
 
 func (l *lowerer) arguments(n *syntax.Node) []ir.Argument {

@@ -3,6 +3,7 @@ package typescript
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/ir"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/lang/syntax"
@@ -113,16 +114,30 @@ func (l *lowerer) variables(n *syntax.Node) ir.Node {
 	return block
 }
 
+// enum also maps each number back to its member's name, as TypeScript does.
 func (l *lowerer) enum(n *syntax.Node) ir.Node {
-	members, counted := &ir.Map{}, true
-	for position, member := range n.Field("body").Parts() {
+	members, next, isCounted := &ir.Map{}, 0, true
+	for _, member := range n.Field("body").Parts() {
 		entry := ir.Entry{Key: l.key(member), Value: ir.Unknown, At: member.At()}
+		written := bare(member.Field("value"))
 		if member.Kind() == "enum_assignment" {
-			entry.Key, entry.Value, counted = l.key(member.Field("name")), l.expression(member.Field("value")), false
-		} else if counted {
-			entry.Value = ir.Int(position)
+			number, err := strconv.Atoi(written.Text())
+			entry.Key, entry.Value, next, isCounted = l.key(member.Field("name")), l.expression(written), number, err == nil
+		} else if isCounted {
+			entry.Value = ir.Int(next)
 		}
 		members.Entries = append(members.Entries, entry)
+		switch kind := written.Kind(); {
+		case isCounted:
+			members.Entries = append(members.Entries, ir.Entry{Key: ir.Int(next), Value: entry.Key})
+		case kind != "string" && kind != "template_string":
+			// The member may be a number, whose first digit is not known.
+			for _, start := range "-0123456789" {
+				key := ir.Operate("+", ir.Text(string(start)), ir.Unknown)
+				members.Entries = append(members.Entries, ir.Entry{Key: key, Value: entry.Key})
+			}
+		}
+		next++
 	}
 	return members
 }
@@ -137,7 +152,9 @@ func (l *lowerer) loop(n *syntax.Node, label string) ir.Node {
 		if n.Child("await") != nil {
 			each.Over = ir.Awaited(ir.CallMethod(&ir.Name{Name: "Promise"}, "all", n.At(), each.Over))
 		}
-		if n.Field("kind") != nil {
+		if kind := n.Field("kind"); kind.Text() == "var" {
+			each.Declares = ir.InFunction
+		} else if kind != nil {
 			each.Declares = ir.InBlock
 		}
 		if n.Field("operator").Text() == "in" {
@@ -149,6 +166,7 @@ func (l *lowerer) loop(n *syntax.Node, label string) ir.Node {
 		if condition := l.statement(n.Field("condition")); condition != nil {
 			loop.Condition = condition
 		}
+		loop.Rebinds = n.Field("initializer").Kind() == "lexical_declaration"
 		return scoped(l.statement(n.Field("initializer")), loop)
 	case "do_statement":
 		leave := &ir.If{Condition: l.expression(n.Field("condition")), Else: &ir.Break{}}
