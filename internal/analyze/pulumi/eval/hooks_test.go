@@ -17,14 +17,14 @@ new aws.ec2.LaunchTemplate("late");
 new eks.NodeGroupV2("g", {});`
 		template = "aws:ec2/launchTemplate:LaunchTemplate::"
 	)
-	for _, test := range []struct{ register, eks, child string }{
-		{"registerResourceTransform", "4.0.1", "By=hook"},
-		{"registerStackTransformation", "4.0.1", ""},
-		{"registerStackTransformation", "2.8.1", "By=hook"},
-		{"registerStackTransformation", ">=2", "..."},
+	for _, test := range []struct{ register, eks, early, child string }{
+		{"registerResourceTransform", "4.0.1", "By=hook", "By=hook"},
+		{"registerStackTransformation", "4.0.1", "", ""},
+		{"registerStackTransformation", "2.8.1", "", "By=hook"},
+		{"registerStackTransformation", ">=2", "", "..."},
 	} {
 		wantTags(t, pulumitest.TypeScript(strings.Replace(program, "REGISTER", test.register, 1), "eks "+test.eks), map[string]string{
-			template + "early": "", template + "late": "By=hook", "eks:index:NodeGroupV2$" + template + "g-launchTemplate": test.child,
+			template + "early": test.early, template + "late": "By=hook", "eks:index:NodeGroupV2$" + template + "g-launchTemplate": test.child,
 		})
 	}
 }

@@ -52,7 +52,10 @@ func (in *interpreter) member(v value, name string) value {
 	case in.language() == ir.Python && (c.kind != recordKind || c.class != nil):
 		return unknown.from(v)
 	}
-	return null
+	// What an output lacks is still an output.
+	missing := null
+	missing.wrapped = v.wrapped
+	return missing
 }
 
 // hostField reads an output of a resource, or a part of an unknown.
@@ -74,7 +77,14 @@ func (in *interpreter) attribute(v value, name string) (value, bool) {
 		return in.foreignMember(t, name), true
 	case *reference:
 		return in.attribute(pointee(v), name)
+	case *closure:
+		if name == "prototype" {
+			return of(in.prototypeOf(t).members), true
+		}
 	case *class:
+		if name == "prototype" && in.language() == ir.JavaScript {
+			return of(t.members), true
+		}
 		if name == "__name__" {
 			return text(t.name), true
 		}
@@ -132,7 +142,7 @@ func (in *interpreter) objectMember(c *collection, v value, name string) (value,
 // attributesOf is a Python object as a map, through which it can be changed.
 func (in *interpreter) attributesOf(object *collection, v value) value {
 	attributes := in.merged(v)
-	attributes.boxed.(*collection).dictOf = object
+	attributes.boxed.(*collection).original = object
 	return attributes
 }
 
@@ -221,6 +231,10 @@ func (in *interpreter) setItem(holder, key, v value, at *model.Range) {
 		case *foreign:
 			in.patch(t, key.Text, cmp.Or(*at, in.frame.latest))
 			in.tracer.noteEffect("set", holder, key, v)
+		case *closure:
+			if in.tracer.noteEffect("set", holder, key, v); key.Text == "prototype" {
+				in.update(in.prototypeOf(t).members, in.entriesOf(v))
+			}
 		case *class:
 			in.putKey(t.members, key, v, at)
 		case *collection:
@@ -231,7 +245,7 @@ func (in *interpreter) setItem(holder, key, v value, at *model.Range) {
 				in.makeUnknown(t)
 				in.remove(t, unknown)
 			} else if !t.isList {
-				in.putKey(in.owner(t, key.Text), key, in.copyStruct(v), at)
+				in.unlessFrozen(t, func() { in.putKey(in.owner(t, key.Text), key, in.copyStruct(v), at) })
 			} else if i, ok := key.asInt(); ok && i >= 0 && i < len(t.entries) && t.isExact() {
 				in.touch(&t.store)
 				t.entries[i].value = in.copyStruct(v)
@@ -258,7 +272,7 @@ func (in *interpreter) delete(target ir.Node) {
 	case *ir.Call:
 		in.assign(target, unknown, ir.Nowhere, nil)
 	}
-	in.change(holder, func(c *collection) { in.remove(c, key) })
+	in.change(holder, func(c *collection) { in.unlessFrozen(c, func() { in.remove(c, key) }) })
 }
 
 // change acts on whichever collection v is.

@@ -69,6 +69,24 @@ func (in *interpreter) evalCall(n *ir.Call) value {
 	} else {
 		callee = in.eval(n.Callee)
 	}
+	if !n.Optional {
+		return in.completeCall(n, callee, isAwaited)
+	}
+	target := callee
+	if object, ok := callee.collection(); isMethod && ok && object.kind == mapKind && !isCommonMethod(member.Name) {
+		target = in.member(callee, member.Name)
+	} else if isMethod {
+		target = notNull
+	}
+	if nullity(target) == model.Yes {
+		return null
+	}
+	return in.completeCall(n, callee, isAwaited)
+}
+
+// completeCall evaluates the arguments of a call and makes it. Callee is the holder, if a method is called.
+func (in *interpreter) completeCall(n *ir.Call, callee value, isAwaited bool) value {
+	member, isMethod := n.Callee.(*ir.Member)
 	c := in.arguments(n, isAwaited)
 	if n.At.File != "" {
 		in.frame.latest = n.At
@@ -127,9 +145,9 @@ func (in *interpreter) callValue(callee value, c *call) value {
 	return in.callUnknown(c)
 }
 
-// construct is JavaScript's new on a plain function, whose prototype is not tracked.
+// construct is JavaScript's new on a plain function.
 func (in *interpreter) construct(f *closure, c *call) value {
-	object := of(in.newCollection(mapKind))
+	object := of(in.newObject(in.prototypeOf(f)))
 	if result := in.callValue(f.boundTo(object), c); !result.isNull() {
 		return result
 	}
@@ -156,9 +174,9 @@ func (in *interpreter) pureResult(c *call) value {
 }
 
 func (in *interpreter) callClosure(f *closure, c *call) value {
-	if f.node.Async && !c.isAwaited {
-		// JavaScript runs it up to its first await, and Python not at all.
-		return in.delayed(c.at, f.file.Language == ir.Python, func() value { return in.runClosure(f, c) })
+	if f.node.Generator || f.node.Async && !c.isAwaited {
+		// Only an async function in JavaScript starts at once.
+		return in.delayed(c.at, f.node.Generator || f.file.Language == ir.Python, func() value { return in.runClosure(f, c) })
 	}
 	return in.runClosure(f, c)
 }

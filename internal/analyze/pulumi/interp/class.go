@@ -18,6 +18,8 @@ type class struct {
 	// library is set on a class that stands for a library's, and isUnread on one that stands for an unknown.
 	library  *foreign
 	isUnread bool
+	// isPrototype is set on what stands for a plain function's, and hasPrivateFields on any JavaScript class.
+	isPrototype, hasPrivateFields bool
 
 	enum        enumKind
 	isDataclass bool
@@ -73,7 +75,7 @@ func (in *interpreter) asClass(base value) *class {
 }
 
 func (in *interpreter) defineClass(n *ir.Class) value {
-	c := &class{name: n.Name, members: in.newCollection(recordKind)}
+	c := &class{name: n.Name, members: in.newCollection(recordKind), hasPrivateFields: in.language() == ir.JavaScript}
 	c.order = []*class{c}
 	for _, base := range n.Bases {
 		// A shared ancestor comes after all its heirs.

@@ -35,8 +35,11 @@ type collection struct {
 	typeName string
 	// itemKind gives the zero for a key that a Go map lacks, or is Unknown.
 	itemKind model.Kind
-	// dictOf is the object whose __dict__ this is.
-	dictOf *collection
+	// original is what changes with it: the object whose __dict__ it is, or the output whose value it is.
+	original *collection
+	// isIterator marks a list that is used up as it is read, and hasHoles one whose items may not exist.
+	isIterator, hasHoles  bool
+	isFrozen, mayBeFrozen bool
 }
 
 func (in *interpreter) newCollection(k kind) *collection {
@@ -122,7 +125,12 @@ func (in *interpreter) content(v value, asList bool) state {
 			// The language sees only the wrapper.
 		case !v.isPromise:
 			in.spend(len(t.entries) / 2)
-			return in.current(t).within(v)
+			content := in.current(t).within(v)
+			content.entries = slices.DeleteFunc(content.entries, t.isPrivate)
+			if t.isIterator {
+				in.useUp(t)
+			}
+			return content
 		case !asList && in.language() == ir.JavaScript:
 			// A promise has no keys of its own.
 			return state{}
@@ -136,6 +144,22 @@ func (in *interpreter) content(v value, asList bool) state {
 		return state{}
 	}
 	return in.tracer.unlisted(v)
+}
+
+// iterator marks a list as one that can be read only once.
+func iterator(list value) value {
+	if c, ok := list.collection(); ok {
+		c.isIterator = true
+	}
+	return list
+}
+
+// useUp leaves in doubt what an iterator still holds, since its reader may stop early.
+func (in *interpreter) useUp(c *collection) {
+	in.touch(&c.store)
+	for i := range c.entries {
+		c.entries[i].maybe = true
+	}
 }
 
 func (c *collection) within(v value) state {
@@ -160,24 +184,6 @@ func (c *collection) within(v value) state {
 }
 
 func (in *interpreter) entriesOf(v value) state { return in.content(v, false) }
-
-// asObject is v as JavaScript's operations on objects see it: what a Map holds is not among its keys.
-func (in *interpreter) asObject(v value) value {
-	isTable := func(v value) bool {
-		c, ok := v.collection()
-		return ok && c.kind == tableKind && !v.wrapped
-	}
-	if v.boxed == nil || !slices.ContainsFunc(v.options(), isTable) {
-		return v
-	}
-	options := v.options()
-	for i, option := range options {
-		if isTable(option) {
-			options[i].boxed = in.newCollection(mapKind)
-		}
-	}
-	return eitherOf(options)
-}
 
 // itemsOf is what a loop over v sees.
 func (in *interpreter) itemsOf(v value) state {
@@ -218,7 +224,7 @@ func (in *interpreter) listed(v value, item func(entry) value) state {
 
 // rank puts the keys that are whole numbers first, as JavaScript does.
 func rank(key string) uint64 {
-	if n, err := strconv.ParseUint(key, 10, 32); err == nil {
+	if n, err := strconv.ParseUint(key, 10, 32); err == nil && strconv.FormatUint(n, 10) == key {
 		return n
 	}
 	return 1 << 32

@@ -112,6 +112,9 @@ func (in *interpreter) mapToModel(c *collection, p keyStyle, depth int) model.Va
 	entries := make([]model.Entry, 0, len(c.entries))
 	in.spend(len(c.entries))
 	for _, e := range c.entries {
+		if c.isPrivate(e) {
+			continue
+		}
 		key := e.key
 		// A selector is a data map in a Service, and holds one in a Deployment.
 		isProperty := p == propertyKeys || key == "match_labels" || key == "match_expressions"
@@ -152,6 +155,9 @@ func (in *interpreter) fromModel(v model.Value, depth int) value {
 
 // fromModelAs respells the keys of properties.
 func (in *interpreter) fromModelAs(v model.Value, respell func(string) string, p keyStyle, depth int) value {
+	if v.Kind == model.Null && p == dataKeys && depth > 0 {
+		return in.jsonNull()
+	}
 	if v.Kind != model.Map && v.Kind != model.List {
 		return in.tracer.decode(v)
 	}
@@ -237,6 +243,14 @@ func (in *interpreter) decodeJSON(decoder *json.Decoder) value {
 		}
 		_, _ = decoder.Token()
 		return of(made)
+	}
+	return in.jsonNull()
+}
+
+// jsonNull is the null of data, which JavaScript tells from undefined.
+func (in *interpreter) jsonNull() value {
+	if in.language() == ir.JavaScript {
+		return plain(model.Value{Kind: model.Null, Text: "null"})
 	}
 	return null
 }

@@ -7,8 +7,10 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/program"
 )
 
-// A callback of apply, a transform, and the rest of an async function that nobody waits for all run later than they are
-// written. They are evaluated in place. What they change may or may not have changed for the code that follows, and what
+// A callback of apply, a transform, a generator, and the rest of an async function that nobody waits for all run later
+// than they are written.
+//
+// They are evaluated in place. What they change may or may not have changed for the code that follows, and what
 // they read is checked when the program ends: if it has changed, the host runs the program again with that read unknown.
 
 // delay is such code while it is evaluated.
@@ -29,6 +31,8 @@ type delayedRead struct {
 	program.DelayedRead
 	store *store
 	saw   state
+	// writes counts the store's, if the code itself makes some. What it saw then says nothing.
+	writes int
 }
 
 // delayed evaluates code that runs later.
@@ -53,9 +57,10 @@ func (in *interpreter) delayed(at model.Range, hasStarted bool, run func() value
 	// Code of which nothing is known cannot be wrong.
 	if !result.isUnknown() || result.Text != "" || in.registered > registered || len(d.before.saved) > 0 || len(in.delayedReads) > reads {
 		for _, read := range d.reads {
-			if read.store.stamp < d.before.id {
-				in.delayedReads = append(in.delayedReads, read)
+			if read.store.stamp >= d.before.id {
+				read.writes = read.store.writes
 			}
+			in.delayedReads = append(in.delayedReads, read)
 		}
 	}
 	in.merge(d.before, false)
@@ -83,7 +88,12 @@ func (in *interpreter) isOvertaken(s *store, read program.DelayedRead) bool {
 		in.probe = nil
 	}
 	d := in.startedDelay()
-	if d == nil || s.stamp >= d.before.id {
+	if d == nil {
+		return false
+	}
+	in.copied += len(d.before.saved) / 4
+	if s.stamp >= d.before.id && !slices.ContainsFunc(d.before.saved, func(saved savedState) bool { return saved.store == s }) {
+		// It is the code's own.
 		return false
 	}
 	if read.By = d.at; in.host.IsOvertaken(read) {
@@ -92,7 +102,7 @@ func (in *interpreter) isOvertaken(s *store, read program.DelayedRead) bool {
 	if !slices.ContainsFunc(d.reads[max(len(d.reads)-maxOptions, 0):], func(r delayedRead) bool { return r.store == s && r.DelayedRead == read }) {
 		saw := partRead(s, read).clone()
 		in.copied += 4 * len(saw.entries)
-		d.reads = append(d.reads, delayedRead{read, s, saw})
+		d.reads = append(d.reads, delayedRead{DelayedRead: read, store: s, saw: saw})
 	}
 	return false
 }
@@ -124,11 +134,18 @@ func (in *interpreter) current(c *collection) *collection {
 // reportOvertaken tells the host of the delayed reads whose stores have changed since.
 func (in *interpreter) reportOvertaken() {
 	for _, read := range in.delayedReads {
-		now := partRead(read.store, read.DelayedRead)
-		if len(now.open) != len(read.saw.open) || !slices.EqualFunc(now.entries, read.saw.entries, func(a, b entry) bool {
-			return a.key == b.key && a.maybe == b.maybe && (same(a.value, b.value) || b.value.isUnknown() && b.value.Text == "")
-		}) {
+		if read.hasChanged() {
 			in.host.Overtake(read.DelayedRead)
 		}
 	}
+}
+
+func (r delayedRead) hasChanged() bool {
+	if r.writes > 0 {
+		return r.store.writes > r.writes
+	}
+	now := partRead(r.store, r.DelayedRead)
+	return len(now.open) != len(r.saw.open) || !slices.EqualFunc(now.entries, r.saw.entries, func(a, b entry) bool {
+		return a.key == b.key && a.maybe == b.maybe && same(a.value, b.value)
+	})
 }

@@ -7,8 +7,7 @@
 //
 // It differs from a real run in these ways:
 //
-//   - Code that Pulumi runs later, such as an apply callback, runs where it is written. What depends on that is unknown.
+//   - Code that Pulumi runs later, such as an apply callback or a generator, runs where it is written. What depends on that is unknown.
 //   - A change does not show through a Python keys() view or a part of a Go slice.
-//   - A generator or context manager runs to its end at once.
-//   - TypeScript's decorators, and Python's metaclasses and __init_subclass__, are ignored.
+//   - Python's metaclasses and __init_subclass__, are ignored.
 package interp

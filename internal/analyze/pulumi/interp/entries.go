@@ -52,8 +52,8 @@ func (in *interpreter) lookupOr(v, key, fallback value) value {
 }
 
 func (in *interpreter) put(c *collection, e entry) {
-	if c.dictOf != nil {
-		in.put(c.dictOf, e)
+	if c.original != nil {
+		in.put(c.original, e)
 	}
 	in.touch(&c.store)
 	in.copied += len(c.entries) / 4
@@ -101,8 +101,8 @@ func (in *interpreter) openUp(c *collection, layer state, v value) {
 	if len(layer.open) == 0 {
 		return
 	}
-	if c.dictOf != nil {
-		in.openUp(c.dictOf, layer, v)
+	if c.original != nil {
+		in.openUp(c.original, layer, v)
 	}
 	in.touch(&c.store)
 	in.copied += 4 * (len(c.entries) + len(c.open))
@@ -141,6 +141,9 @@ func (in *interpreter) remove(c *collection, key value) {
 	if c.isList {
 		in.makeUnknown(c)
 		return
+	}
+	if c.original != nil {
+		in.remove(c.original, key)
 	}
 	in.touch(&c.store)
 	if key.IsScalar() {

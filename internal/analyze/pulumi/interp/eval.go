@@ -71,6 +71,9 @@ func (in *interpreter) evalNode(node ir.Node) value {
 	case *ir.Import:
 		return in.importModule(n)
 	case *ir.Assign:
+		if holder, isPart := holderOf(n.Target); isPart && in.language() == ir.JavaScript {
+			return in.assignInOrder(n, in.eval(holder))
+		}
 		v := in.tracer.noteValue(n.At, in.checkType(in.eval(n.Value), n.Declared, in.frame.file))
 		in.assign(n.Target, v, n.Declares, &n.At)
 		return v
@@ -231,6 +234,9 @@ func (in *interpreter) template(n *ir.Template) value {
 
 // toText is a value as the language prints it.
 func (in *interpreter) toText(v value) value {
+	if method, defined := in.specialMethod(v, "toString"); defined && !v.wrapped && in.language() == ir.JavaScript {
+		v = in.apply(method)
+	}
 	if v.named != nil {
 		if method, defined := in.attribute(v, "__str__"); defined {
 			v = in.apply(method)

@@ -41,6 +41,7 @@ type store struct {
 	isList bool
 	// readers are the resources that were given it.
 	readers []*sending
+	writes  int
 }
 
 // snapshot is the heap as it was on a path that has been set aside. It holds only the stores that changed since.
@@ -96,6 +97,7 @@ func (s state) clone() state {
 
 // touch readies a store for a change.
 func (h *heap) touch(s *store) {
+	s.writes++
 	h.noteChange(s)
 	h.save(s)
 }

@@ -12,7 +12,7 @@ func (in *interpreter) callJavaScript(name string, c *call) (value, bool) {
 	switch name {
 	case "Object.assign", "lodash.assign":
 		for _, layer := range c.values(1) {
-			in.change(first, func(target *collection) { in.update(target, in.entriesOf(in.asObject(layer))) })
+			in.change(first, func(target *collection) { in.assignAll(target, layer) })
 		}
 		if first.isUnknown() {
 			return in.merged(c.values(0)...), true
@@ -28,7 +28,8 @@ func (in *interpreter) callJavaScript(name string, c *call) (value, bool) {
 		return in.dict(c), true
 	case "Object.hasOwn", "Object.prototype.hasOwnProperty.call":
 		return answer(in.contains(first, c.get(1))), true
-	case "Object.freeze", "Object.seal":
+	case "Object.freeze", "Object.seal", "Object.preventExtensions":
+		in.freeze(first, name == "Object.freeze")
 		return first, true
 	case "Promise.resolve":
 		return first.asPromise(), true
@@ -47,6 +48,16 @@ func (in *interpreter) callJavaScript(name string, c *call) (value, bool) {
 		return answer(in.isInstance(first, of(&foreign{origin: standard, path: "Array"}))), true
 	case "Array.from":
 		return in.arrayFrom(first, c), true
+	case "Array":
+		size, isKnown := first.asInt()
+		if !isKnown || size < 0 || size > maxIterations || len(c.positional) > 1 || !in.spend(size) {
+			return unknown, false
+		}
+		list := in.list(slices.Repeat([]value{null}, size)...)
+		list.boxed.(*collection).hasHoles = true
+		return list, true
+	case "Math.min", "Math.max":
+		return extreme(c.values(0), name == "Math.max"), true
 	case "Set":
 		return in.joined(setKind, first), true
 	case "Map":
@@ -97,6 +108,20 @@ func (in *interpreter) arrayFrom(source value, c *call) value {
 		return mapped
 	}
 	return list
+}
+
+func extreme(numbers []value, isLargest bool) value {
+	result, best := notNull, 0
+	for i, v := range numbers {
+		n, isKnown := v.asInt()
+		if !isKnown || v.wrapped {
+			return notNull.from(numbers...)
+		}
+		if i == 0 || n > best == isLargest {
+			result, best = v, n
+		}
+	}
+	return result
 }
 
 func wholeNumber(v value) value {

@@ -113,7 +113,9 @@ func (in *interpreter) resolved(v value, depth int) value {
 		return v
 	}
 	copied := in.newCollection(c.kind)
-	copied.state, copied.typeName = c.clone(), c.typeName
+	if copied.state, copied.typeName = c.clone(), c.typeName; !c.isList {
+		copied.original = c
+	}
 	for i, e := range copied.entries {
 		copied.entries[i].value = in.resolved(e.value, depth-1)
 	}

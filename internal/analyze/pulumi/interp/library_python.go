@@ -35,7 +35,7 @@ func (in *interpreter) callPython(f *foreign, c *call) (value, bool) {
 	case "functools.partial":
 		return in.partial(first, c.shifted()), true
 	case "functools.reduce":
-		return in.reduce(in.itemsOf(c.get(1)), first, c.get(2)), len(c.positional) == 3
+		return in.reduce(in.itemsOf(c.get(1)), first, c.get(2), 0), len(c.positional) == 3
 	case "contextlib.contextmanager":
 		return first, true
 	case "collections.OrderedDict":
@@ -95,8 +95,10 @@ func (in *interpreter) pythonBuiltIn(name string, c *call) (value, bool) {
 		return in.dict(c), true
 	case "tuple":
 		return in.joined(tupleKind, subject), true
-	case "list", "iter":
+	case "list":
 		return in.joined(listKind, subject), true
+	case "iter":
+		return iterator(in.joined(listKind, subject)), true
 	case "set", "frozenset":
 		return in.joined(setKind, subject), true
 	case "str":
@@ -133,8 +135,14 @@ func (in *interpreter) pythonBuiltIn(name string, c *call) (value, bool) {
 	case "exit":
 		return in.throw(c.at), true
 	}
-	return in.pythonIteration(name, c)
+	result, understood := in.pythonIteration(name, c)
+	if lazyBuiltIns[name] {
+		result = iterator(result)
+	}
+	return result, understood
 }
+
+var lazyBuiltIns = words("enumerate filter map reversed zip")
 
 func (in *interpreter) reflectAttribute(function string, c *call) value {
 	name, known := c.get(1).asText()

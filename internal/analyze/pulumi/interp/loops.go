@@ -58,7 +58,7 @@ func (in *interpreter) each(n *ir.Each) {
 	var items state
 	switch n.Yields {
 	case ir.Keys:
-		items = in.keysOf(in.asObject(over))
+		items = in.keysOf(in.withInherited(over))
 	case ir.Pairs:
 		items = in.pairsOf(over)
 	default:

@@ -12,7 +12,7 @@ func (in *interpreter) callMethod(receiver value, name string, c *call) value {
 		return in.forEachOption(receiver, func(option value) value { return in.callMethod(option, name, c) })
 	}
 	if method, ok := in.attribute(receiver, name); ok && (!receiver.wrapped || method.boxed != nil) {
-		if f, ok := method.boxed.(*closure); ok && f.receiver == nil && receiver.isKeyed() && f.file.Language == ir.JavaScript {
+		if f, ok := method.boxed.(*closure); ok && (f.receiver == nil || !f.node.Arrow) && receiver.isKeyed() && f.file.Language == ir.JavaScript {
 			method = f.boundTo(receiver)
 		}
 		if method.isUnknown() && method.boxed == nil && is[*collection](receiver) {
@@ -96,6 +96,10 @@ func (in *interpreter) functionMethod(f *closure, name string, c *call) (value, 
 		return in.partial(f.boundTo(c.get(0)), c.shifted()), true
 	case "call":
 		return in.callValue(f.boundTo(c.get(0)), c.shifted()), true
+	case "apply":
+		if items := in.itemsOf(c.get(1)); items.isExact() && in.language() == ir.JavaScript {
+			return in.callValue(f.boundTo(c.get(0)), &call{positional: items.entries, at: c.at}), true
+		}
 	case "deleter":
 		return of(f), true
 	}
@@ -126,11 +130,11 @@ func (in *interpreter) mapMethod(v value, name string, c *call) (value, bool) {
 	case "has", "hasOwnProperty":
 		return answer(in.contains(v, key)), true
 	case "keys":
-		return in.collect(listKind, in.keysOf(v)), true
+		return in.view(in.keysOf(v)), true
 	case "values":
-		return in.collect(listKind, in.valuesOf(v)), true
+		return in.view(in.valuesOf(v)), true
 	case "items", "entries":
-		return in.collect(listKind, in.pairsOf(v)), true
+		return in.view(in.pairsOf(v)), true
 	case "copy":
 		return in.merged(v), true
 	case "set":
@@ -159,10 +163,20 @@ func (in *interpreter) mapMethod(v value, name string, c *call) (value, bool) {
 	return unknown, false
 }
 
+// view is what keys, values and the like give: in JavaScript, an iterator.
+func (in *interpreter) view(items state) value {
+	if in.language() == ir.JavaScript {
+		return iterator(in.collect(listKind, items))
+	}
+	return in.collect(listKind, items)
+}
+
 // dict makes a map of another or of pairs, and then of named arguments.
 func (in *interpreter) dict(c *call) value {
 	made := in.newCollection(mapKind)
-	if source := c.get(0); source.isList() {
+	// JavaScript takes pairs from any object but a Map by its iterator.
+	object, _ := c.get(0).collection()
+	if source := c.get(0); source.isList() || object != nil && object.kind != tableKind && in.language() == ir.JavaScript {
 		in.visit(in.itemsOf(source), func(pair, _ value) {
 			in.putKey(made, in.index(pair, number(0)), in.index(pair, number(1)), &c.at)
 		})

@@ -33,7 +33,25 @@ func (in *interpreter) listMethod(v value, name string, c *call) (value, bool) {
 	case "copy", "values":
 		return in.joined(list.kind, v), true
 	case "entries":
-		return in.collect(listKind, in.pairsOf(v)), true
+		return in.view(in.pairsOf(v)), true
+	case "keys":
+		return in.view(in.keysOf(v)), list.kind == listKind
+	case "fill":
+		if len(c.positional) == 1 && list.isExact() {
+			isNew := list.stamp == in.clock
+			in.touch(&list.store)
+			for i := range list.entries {
+				list.entries[i].value = c.get(0)
+			}
+			list.hasHoles = !isNew && list.hasHoles
+			return v, true
+		}
+	case "flat":
+		if len(c.positional) == 0 && !list.hasHoles {
+			made := in.newCollection(listKind)
+			in.visit(in.itemsOf(v), func(item, _ value) { in.spreadInto(made, item) })
+			return of(made), true
+		}
 	case "includes", "has":
 		return answer(in.contains(v, c.get(0))), true
 	case "indexOf", "index":
@@ -129,12 +147,31 @@ func (in *interpreter) reordered(items state, sorts bool, options *call) state {
 		slices.Reverse(items.entries)
 	case len(options.positional)+len(options.named) == 0 && !slices.ContainsFunc(items.entries, func(e entry) bool { return key(e).Kind != model.String }):
 		slices.SortStableFunc(items.entries, func(a, b entry) int { return strings.Compare(key(a).Text, key(b).Text) })
+	case in.sortsByComparator(items, options):
 	case len(items.entries) > 1:
 		for i := range items.entries {
 			items.entries[i].maybe = true
 		}
 	}
 	return items
+}
+
+// maxCompared bounds the lists that are sorted by the program's own function.
+const maxCompared = 32
+
+// sortsByComparator sorts as JavaScript does, and reports whether every comparison was known.
+func (in *interpreter) sortsByComparator(items state, options *call) bool {
+	comparator := options.get(0)
+	isKnown := in.language() == ir.JavaScript && is[*closure](comparator) && items.isExact() && len(items.entries) <= maxCompared
+	if isKnown {
+		slices.SortStableFunc(items.entries, func(a, b entry) (order int) {
+			if isKnown {
+				order, isKnown = in.apply(comparator, a.value, b.value).asInt()
+			}
+			return order
+		})
+	}
+	return isKnown
 }
 
 // iterationMethod is JavaScript's methods that take a callback. On an unknown list, the callback gets unknowns.
@@ -144,6 +181,9 @@ func (in *interpreter) iterationMethod(v value, name string, c *call) (value, bo
 		return unknown, false
 	}
 	items := in.itemsOf(v)
+	if list, ok := v.collection(); ok && list.hasHoles {
+		items = in.tracer.unlisted(v)
+	}
 	made := in.newCollection(listKind)
 	switch name {
 	case "map", "forEach", "flatMap":
@@ -155,25 +195,40 @@ func (in *interpreter) iterationMethod(v value, name string, c *call) (value, bo
 			}
 		})
 		return of(made), true
-	case "filter", "find", "some", "every":
+	case "filter", "find", "findIndex", "some", "every":
 		in.visit(items, func(item, position value) {
-			matches := in.truth(in.apply(callback, item, position, v))
+			// All but filter stop at the first match.
+			goesOn := model.Yes
+			if name != "filter" {
+				goesOn = opposite(made.hasItems())
+			}
+			var matches model.Answer
+			if in.when(goesOn, func() { matches = in.truth(in.apply(callback, item, position, v)) }); goesOn == model.No {
+				return
+			}
 			if name == "every" {
 				matches = opposite(matches)
+			} else if name == "findIndex" {
+				item = position
 			}
 			in.when(matches, func() { in.push(made, entry{value: item}) })
 		})
 	case "reduce":
-		if len(c.positional) < 2 {
+		if len(c.positional) > 1 {
+			return in.reduce(items, callback, c.get(1), 0), true
+		}
+		if len(items.entries) == 0 || !items.isExact() {
 			return unknown, false
 		}
-		return in.reduce(items, callback, c.get(1)), true
+		return in.reduce(state{entries: items.entries[1:]}, callback, items.entries[0].value, 1), true
 	default:
 		return unknown, false
 	}
 	switch name {
 	case "find":
 		return first(made.state, null), true
+	case "findIndex":
+		return first(made.state, number(-1)), true
 	case "some":
 		return answer(made.hasItems()), true
 	case "every":
@@ -205,7 +260,8 @@ func first(items state, fallback value) value {
 	return eitherOf(append(candidates, fallback))
 }
 
-func (in *interpreter) reduce(items state, callback, start value) value {
+// reduce folds items, before which a number were skipped.
+func (in *interpreter) reduce(items state, callback, start value, skipped int) value {
 	// The total lives on the heap, so that paths merge it.
 	total := &scope{}
 	in.declare(total, ir.Temporary, start)
@@ -214,7 +270,7 @@ func (in *interpreter) reduce(items state, callback, start value) value {
 		return v
 	}
 	in.visit(items, func(item, position value) {
-		in.declare(total, ir.Temporary, in.apply(callback, current(), item, position))
+		in.declare(total, ir.Temporary, in.apply(callback, current(), item, in.add(position, number(skipped))))
 	})
 	return current()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -62,6 +63,8 @@ var caseChanges = map[string]func(string) string{
 	"lower": strings.ToLower, "toLowerCase": strings.ToLower, "ToLower": strings.ToLower,
 	"upper": strings.ToUpper, "toUpperCase": strings.ToUpper, "ToUpper": strings.ToUpper,
 	"strip": strings.TrimSpace, "trim": strings.TrimSpace, "TrimSpace": strings.TrimSpace,
+	"trimStart":  func(s string) string { return strings.TrimLeftFunc(s, unicode.IsSpace) },
+	"trimEnd":    func(s string) string { return strings.TrimRightFunc(s, unicode.IsSpace) },
 	"capitalize": capitalize,
 	"title":      func(s string) string { return letters.ReplaceAllStringFunc(s, capitalize) },
 }

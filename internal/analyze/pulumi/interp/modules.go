@@ -202,7 +202,7 @@ func (in *interpreter) name(name string) value {
 		return found
 	}
 	if name == "arguments" && in.language() == ir.JavaScript && in.frame.call != nil && !in.frame.function.node.Arrow {
-		return in.collect(listKind, in.frame.call.from(0))
+		return in.argumentsObject()
 	}
 	if isBuiltIn(in.language(), name) {
 		return of(&foreign{origin: standard, path: name})

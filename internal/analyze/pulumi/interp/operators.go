@@ -59,7 +59,13 @@ func (in *interpreter) equalOptions(a, b value) model.Answer {
 		a, b = b, a
 	}
 	switch {
+	case a.wrapped != b.wrapped && a.named == nil && b.named == nil && in.language() == ir.JavaScript && !a.isNull():
+		// An output is not what it holds.
+		return model.Maybe
 	case a.isNull() && b.isNull():
+		if a.wrapped || b.wrapped {
+			return model.Maybe
+		}
 		return model.AnswerOf(a.Text == b.Text)
 	case a.isNull():
 		return nullity(b)

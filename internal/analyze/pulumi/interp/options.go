@@ -77,7 +77,7 @@ func (in *interpreter) hooks(kind program.HookKind, option entry) []program.Hook
 
 var listOptions = words("providers ignoreChanges replaceOnChanges transforms transformations")
 
-// mergeOptions lays options over each other as the SDKs do: lists are joined, and null gives way.
+// mergeOptions lays options over each other as the SDKs do: lists are joined, and null gives way except in Node.
 func (in *interpreter) mergeOptions(layers state) value {
 	merged := in.newCollection(recordKind)
 	if in.language() == ir.JavaScript {
@@ -98,7 +98,7 @@ func (in *interpreter) mergeOptions(layers state) value {
 				in.extend(both, in.valuesOf(e.value))
 				e.value = of(both)
 			}
-			if !e.value.isNull() {
+			if !e.value.isNull() || in.language() == ir.JavaScript && !listOptions[e.key] {
 				in.put(merged, e)
 			}
 		}

@@ -86,7 +86,7 @@ func (in *interpreter) patternMethod(subject value, name string, pattern *foreig
 	case name == "test" && !isGlobal:
 		return boolean(len(found) > 0), true
 	case name == "match" && len(found) == 0:
-		return plain(model.Value{Kind: model.Null, Text: "null"}), true
+		return in.jsonNull(), true
 	case name == "match" && !isGlobal:
 		return in.list(groups(subject, found[0])...), true
 	case name == "split" && len(c.positional) == 1 && (len(found) == 0 || len(found[0]) == 2):

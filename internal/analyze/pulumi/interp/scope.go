@@ -165,9 +165,7 @@ func (in *interpreter) assign(target ir.Node, v value, declares ir.Extent, at *m
 		v = in.named(in.copyStruct(v), target.Name, *at)
 		in.declare(in.scope.declaringScope(target.Name, declares), target.Name, v)
 	case *ir.Member:
-		if holder := in.eval(target.Of); !in.callSpecialMethod(holder, target.Name+ir.SetterSuffix, v) {
-			in.setItem(holder, text(target.Name), in.tracer.noteKeyText(target.Name, v), at)
-		}
+		in.setMember(in.eval(target.Of), target.Name, v, at)
 	case *ir.Index:
 		if holder, key := in.eval(target.Of), in.eval(target.Key); !in.callSpecialMethod(holder, "__setitem__", key, v) {
 			in.setItem(holder, key, v, at)
@@ -183,6 +181,39 @@ func (in *interpreter) assign(target ir.Node, v value, declares ir.Extent, at *m
 			in.tracer.noteEffect("set", v)
 		}
 	}
+}
+
+func (in *interpreter) setMember(holder value, name string, v value, at *model.Range) {
+	if !in.callSpecialMethod(holder, name+ir.SetterSuffix, v) {
+		in.setItem(holder, text(name), in.tracer.noteKeyText(name, v), at)
+	}
+}
+
+func holderOf(target ir.Node) (ir.Node, bool) {
+	switch target := target.(type) {
+	case *ir.Member:
+		return target.Of, true
+	case *ir.Index:
+		return target.Of, true
+	}
+	return nil, false
+}
+
+// assignInOrder is JavaScript's assignment to a part, which settles the place before it works out the value.
+func (in *interpreter) assignInOrder(n *ir.Assign, holder value) value {
+	var key value
+	if index, ok := n.Target.(*ir.Index); ok {
+		key = in.eval(index.Key)
+	}
+	v := in.tracer.noteValue(n.At, in.checkType(in.eval(n.Value), n.Declared, in.frame.file))
+	switch member, isMember := n.Target.(*ir.Member); {
+	case in.unreachable:
+	case isMember:
+		in.setMember(holder, member.Name, v, &n.At)
+	case !key.IsScalar() || !in.callSpecialMethod(holder, key.Text+ir.SetterSuffix, v):
+		in.setItem(holder, key, v, &n.At)
+	}
+	return v
 }
 
 func (s *scope) outermost() *scope {

@@ -105,8 +105,10 @@ type (
 		Of, Key  Node
 		Optional bool
 	}
-	// Call calls or constructs. It is Discarded when it is a statement of its own.
+	// Call calls or constructs. It is Discarded when it is a statement of its own. An Optional one is left
+	// out, with its arguments, when there is nothing to call.
 	Call struct {
+		Optional       bool
 		Callee         Node
 		Arguments      []Argument
 		New, Discarded bool

@@ -180,7 +180,7 @@ func (l *lowerer) call(n *syntax.Node) ir.Node {
 		// As one step, the copy keeps its trails.
 		return &ir.Call{Callee: &ir.Member{Of: &ir.Name{Name: "JSON"}, Name: ir.ThroughJSON}, Arguments: l.arguments(inner.Field("arguments")), At: n.At()}
 	}
-	call := &ir.Call{Callee: l.expression(function), At: n.At()}
+	call := &ir.Call{Callee: l.expression(function), At: n.At(), Optional: n.Child("?.") != nil || n.Child("optional_chain") != nil}
 	if arguments.Kind() == "template_string" {
 		// Only Pulumi's tag is understood, and it takes the joined text. Any other is given an unknown.
 		template := &ir.Template{Parts: l.stringParts(arguments), Lifts: true, At: n.At()}

@@ -46,14 +46,26 @@ func (l *lowerer) function(n *syntax.Node) *ir.Function {
 }
 
 func (l *lowerer) class(n *syntax.Node) ir.Node {
+	// A decorator may put anything in place of what it decorates.
+	if n.Child("decorator") != nil {
+		return ir.Unknown
+	}
 	class := &ir.Class{Name: n.Field("name").Text()}
 	if base := n.Child("class_heritage").Child("extends_clause").Field("value"); base != nil {
 		class.Bases = []ir.Node{l.expression(base)}
 	}
 	var constructor *syntax.Node
 	var initializers []ir.Node
-	for _, member := range n.Field("body").Parts() {
+	members := n.Field("body").Parts()
+	for i, member := range members {
 		name := member.Field("name").Text()
+		if name != "" && (member.Child("decorator") != nil || i > 0 && members[i-1].Kind() == "decorator") {
+			class.Body = append(class.Body, ir.Declare(name, ir.Unknown))
+			continue
+		}
+		if key := member.Field("name"); key.Kind() == "string" {
+			name = unquoted(key)
+		}
 		switch member.Kind() {
 		case "method_definition":
 			if name == "constructor" {

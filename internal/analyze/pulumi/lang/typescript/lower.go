@@ -2,8 +2,10 @@
 package typescript
 
 import (
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/ir"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/lang/syntax"
@@ -15,7 +17,7 @@ func Lower(file, text string) *ir.File {
 	if broken != nil {
 		return broken
 	}
-	l := &lowerer{root: root}
+	l := &lowerer{root: root, isTyped: strings.Contains(path.Ext(file), "ts")}
 	body := l.statements(root.Parts())
 	return &ir.File{Path: file, Text: text, Language: ir.JavaScript, Body: body, Imports: l.imports, Types: namedTypes(root), TypeReads: typeReads(root)}
 }
@@ -25,6 +27,9 @@ type lowerer struct {
 	imports []string
 	// assigned holds the names that the file assigns to, once that has been asked.
 	assigned map[string]bool
+	// valueUses counts how often each name is written outside types, once that has been asked.
+	valueUses map[string]int
+	isTyped   bool
 }
 
 func isHoisted(n *syntax.Node) bool {

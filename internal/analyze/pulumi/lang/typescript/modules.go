@@ -38,6 +38,9 @@ func (l *lowerer) importStatement(n *syntax.Node) ir.Node {
 		module.ForEffect = true
 		return module
 	}
+	if l.isElided(module, clause) {
+		return nil
+	}
 	block := &ir.Block{}
 	for _, part := range clause.Parts() {
 		switch part.Kind() {
@@ -55,6 +58,30 @@ func (l *lowerer) importStatement(n *syntax.Node) ir.Node {
 	return block
 }
 
+// isElided reports whether TypeScript drops an import, and so never runs the module, since it gives only types.
+func (l *lowerer) isElided(module *ir.Import, clause *syntax.Node) bool {
+	if !l.isTyped || !strings.HasPrefix(module.Specifier, ".") {
+		return false
+	}
+	if l.valueUses == nil {
+		l.valueUses = map[string]int{}
+		for n := range l.root.All() {
+			switch n.Kind() {
+			case "identifier", "shorthand_property_identifier":
+				l.valueUses[n.Text()]++
+			case "nested_type_identifier":
+				l.valueUses[n.First().Text()]--
+			}
+		}
+	}
+	for part := range clause.All() {
+		if part.Kind() == "identifier" && l.valueUses[part.Text()] > 1 {
+			return false
+		}
+	}
+	return true
+}
+
 func exported(name string, value ir.Node) ir.Node {
 	return &ir.Assign{Target: &ir.Member{Of: exports, Name: name}, Value: value}
 }
@@ -66,6 +93,9 @@ func (l *lowerer) export(n *syntax.Node) ir.Node {
 		return nil
 	case n.Child("=") != nil:
 		return &ir.Assign{Target: &ir.Member{Of: &ir.Name{Name: "module"}, Name: "exports"}, Value: l.expression(n.First())}
+	case declaration != nil && n.Child("decorator") != nil:
+		name := declaration.Field("name").Text()
+		return &ir.Block{Body: []ir.Node{ir.Declare(name, ir.Unknown), exported(name, ir.Unknown)}}
 	case declaration != nil:
 		return l.exportDeclaration(declaration, n.Child("default") != nil)
 	case n.Field("value") != nil:
@@ -81,6 +111,8 @@ func (l *lowerer) export(n *syntax.Node) ir.Node {
 		var value ir.Node = &ir.Name{Name: name}
 		if source != nil {
 			value = &ir.Member{Of: l.load(source), Name: name}
+		} else if l.assigns(name) {
+			value = &ir.If{Condition: ir.Unknown, Then: value, Else: ir.Unknown}
 		}
 		block.Body = append(block.Body, exported(boundName(specifier), value))
 	}

@@ -1,0 +1,103 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/ir"
+)
+
+// asObject is v as JavaScript's operations on objects see it: what a Map holds is not among its keys.
+func (in *interpreter) asObject(v value) value {
+	isTable := func(v value) bool {
+		c, ok := v.collection()
+		return ok && c.kind == tableKind && !v.wrapped
+	}
+	if v.boxed == nil || !slices.ContainsFunc(v.options(), isTable) {
+		return v
+	}
+	options := v.options()
+	for i, option := range options {
+		if isTable(option) {
+			options[i].boxed = in.newCollection(mapKind)
+		}
+	}
+	return eitherOf(options)
+}
+
+// isPrivate reports whether an entry is a JavaScript #field, which is no key of its object.
+func (c *collection) isPrivate(e entry) bool {
+	return c.class != nil && c.kind == mapKind && strings.HasPrefix(e.key, "#") && c.class.hasPrivateFields
+}
+
+// prototypeOf is the class of what a plain JavaScript function constructs.
+func (in *interpreter) prototypeOf(f *closure) *class {
+	if in.prototypes[f.node] == nil {
+		// It has been there on every path.
+		made := &class{name: f.name, members: &collection{kind: recordKind}, isPrototype: true}
+		made.order, in.prototypes[f.node] = []*class{made}, made
+	}
+	return in.prototypes[f.node]
+}
+
+// withInherited is an object as for-in sees it, with the keys of its prototype.
+func (in *interpreter) withInherited(v value) value {
+	object, ok := v.collection()
+	if !ok || object.class == nil || !object.class.isPrototype {
+		return in.asObject(v)
+	}
+	return in.merged(v, of(object.class.members), v)
+}
+
+// freeze stops later changes to an object. Those are dropped or raise an error, as the file's mode has it.
+func (in *interpreter) freeze(v value, isWhole bool) {
+	for _, option := range v.options() {
+		if c, ok := option.collection(); ok && c.kind == mapKind {
+			isSure := isWhole && !is[*choice](v) && (in.openBranches() == 0 || c.stamp == in.clock)
+			if c.isFrozen || isSure {
+				c.isFrozen = true
+			} else {
+				c.mayBeFrozen = true
+			}
+		}
+	}
+}
+
+// unlessFrozen makes a change that an object may refuse.
+func (in *interpreter) unlessFrozen(c *collection, change func()) {
+	switch {
+	case c.isFrozen:
+		in.tracer.noteBreak("frozen", in.frame.latest)
+	case c.mayBeFrozen:
+		in.when(model.Maybe, change)
+	default:
+		change()
+	}
+}
+
+// assignAll is Object.assign for one source, which goes through the target's setters.
+func (in *interpreter) assignAll(target *collection, source value) {
+	layer := in.entriesOf(in.asObject(source))
+	if target.class != nil {
+		layer.entries = slices.DeleteFunc(layer.entries, func(e entry) bool {
+			setter, defined := in.specialMethod(of(target), e.key+ir.SetterSuffix)
+			if defined {
+				in.when(e.presence(), func() { in.apply(setter, e.taken()) })
+			}
+			return defined
+		})
+	}
+	in.unlessFrozen(target, func() { in.update(target, layer) })
+}
+
+// argumentsObject is JavaScript's arguments. Outside strict mode it follows assignments to the parameters.
+func (in *interpreter) argumentsObject() value {
+	given := in.frame.call.from(0).clone()
+	for i, parameter := range in.frame.function.node.Parameters {
+		if now, _ := in.variable(in.frame.scope, parameter.Name); i < len(given.entries) && parameter.Spread == ir.Single {
+			given.entries[i].value = either(given.entries[i].value, now)
+		}
+	}
+	return in.collect(listKind, given)
+}
