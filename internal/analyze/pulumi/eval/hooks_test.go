@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -95,4 +96,24 @@ new aws.sns.Topic("alerts");
 new aws.sqs.Queue("orders");`).With(pulumitest.Requiring("Owner")))
 	pulumitest.Want(t, findings, "error required-tag-missing Owner")
 	pulumitest.WantText(t, pulumitest.Wording(findings[0]), `The transformation at index.ts:3 adds "Owner" to other resources, but skips the type "aws.sns.Topic".`)
+}
+
+func TestALateTransformReachesAComponentsChildrenOnce(t *testing.T) {
+	const group = `new eks.NodeGroupV2("g", { autoScalingGroupTags: { Name: "mine" } }, { ignoreChanges: ["tags.a.b"] });`
+	const hook = `pulumi.runtime.registerResourceTransform(args => args.type.endsWith(":LaunchTemplate") ? { props: { ...args.props, tags: { By: "hook" } }, opts: args.opts } : undefined);`
+	early, late := pulumitest.TypeScript(hook+group, "eks 4.0.1"), pulumitest.TypeScript(group+hook, "eks 4.0.1")
+	if want, got := pulumitest.Explain(t, early), pulumitest.Explain(t, late); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if want, got := pulumitest.Check(t, early), pulumitest.Check(t, late); len(got) != len(want) || len(got) == 0 {
+		t.Errorf("got %s\nwant %s", twins.Print(got), twins.Print(want))
+	}
+}
+
+func TestAChildHasTheTransformationsThatItsParentWasMadeWith(t *testing.T) {
+	wantTags(t, pulumitest.PythonAWS(`old = pulumi.ComponentResource("shop:index:Old", "old")
+def hook(args): args.props["tags"] = {"By": "hook"}
+pulumi.runtime.register_stack_transformation(hook)
+aws.sqs.Queue("child", opts=pulumi.ResourceOptions(parent=old))
+aws.sqs.Queue("free")`), map[string]string{"shop:index:Old$aws:sqs/queue:Queue::child": "", "aws:sqs/queue:Queue::free": "By=hook"})
 }

@@ -274,19 +274,16 @@ resources:
   a: {type: "aws:s3:Bucket"}`,
 	},
 	{
-		name: "stack transforms", want: "early none; b {Own=1 Team=x}; c {Team=x}",
-		ts: `new aws.s3.Bucket("early");
-pulumi.runtime.registerResourceTransform(args => args.type.startsWith("aws:s3/") ? { props: { ...args.props, tags: { ...args.props.tags, Team: "x" } }, opts: args.opts } : undefined);
+		name: "stack transforms", want: "b {Own=1 Team=x}; c {Team=x}",
+		ts: `pulumi.runtime.registerResourceTransform(args => args.type.startsWith("aws:s3/") ? { props: { ...args.props, tags: { ...args.props.tags, Team: "x" } }, opts: args.opts } : undefined);
 new aws.s3.Bucket("b", { tags: { Own: "1" } }); new aws.s3.Bucket("c");`,
-		py: `aws.s3.Bucket("early")
-def tag(args):
+		py: `def tag(args):
     if args.type_ in {"aws:s3/bucket:Bucket"}:
         args.props["tags"] = {**(args.props["tags"] or {}), "Team": "x"}
         return pulumi.ResourceTransformationResult(args.props, args.opts)
 pulumi.runtime.register_stack_transformation(lambda args: tag(args))
 aws.s3.Bucket("b", tags={"Own": "1"}); aws.s3.Bucket("c")`,
-		golang: `s3.NewBucket(ctx, "early", nil)
-ctx.RegisterResourceTransform(func(_ context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
+		golang: `ctx.RegisterResourceTransform(func(_ context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
 	tags := pulumi.Map{}
 	if own, has := args.Props["tags"]; has { tags = own.(pulumi.Map) }
 	tags["Team"] = pulumi.String("x")

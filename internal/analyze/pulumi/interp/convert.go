@@ -250,7 +250,7 @@ func (in *interpreter) decodeJSON(decoder *json.Decoder) value {
 // jsonNull is the null of data, which JavaScript tells from undefined.
 func (in *interpreter) jsonNull() value {
 	if in.language() == ir.JavaScript {
-		return plain(model.Value{Kind: model.Null, Text: "null"})
+		return plain(ir.JSONNull.Value)
 	}
 	return null
 }

@@ -165,8 +165,9 @@ func (h *hook) isNoOp(token string, name model.Value) (unchanged bool, replaceOn
 	before, events := in.takeSnapshot(), in.tracer.eventCount()
 	in.probe = &props.store
 	results, chosen := h.call(token, name, of(props))
-	// A transformation may change in place whatever it has read.
-	mayChange := in.probe == nil && h.kind == program.Transformation
+	// A hook may change in place whatever it has read, though a transform must also return it.
+	returns := slices.ContainsFunc(results, func(result value) bool { return !result.isNull() })
+	mayChange := in.probe == nil && (h.kind == program.Transformation || returns)
 	unchanged = !mayChange && !in.unreachable && !chosen.provider && len(before.saved) == 0 && !slices.ContainsFunc(results, func(result value) bool {
 		return !result.isNull() && in.member(result, h.spell("props")).boxed != props
 	})

@@ -66,7 +66,7 @@ func (in *interpreter) equalOptions(a, b value) model.Answer {
 		if a.wrapped || b.wrapped {
 			return model.Maybe
 		}
-		return model.AnswerOf(a.Text == b.Text)
+		return model.AnswerOf(a.Text == b.Text || in.language() != ir.JavaScript)
 	case a.isNull():
 		return nullity(b)
 	case b.isUnknown():

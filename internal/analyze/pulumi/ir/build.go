@@ -76,10 +76,11 @@ func Awaited(value Node) Node { return &Unary{Operator: Await, Operand: value} }
 
 // Discard makes an expression a statement of its own.
 func Discard(expression Node) Node {
+	done := expression
 	if wait, ok := expression.(*Unary); ok && wait.Operator == Await {
-		expression = wait.Operand
+		done = wait.Operand
 	}
-	if call, ok := expression.(*Call); ok {
+	if call, ok := done.(*Call); ok {
 		call.Discarded = true
 	}
 	return expression
@@ -104,3 +105,6 @@ func Operate(spelling string, left, right Node) Node {
 	}
 	return &Binary{Operator: operators[spelling], Left: left, Right: right}
 }
+
+// JSONNull is null, which its text tells from JavaScript's undefined.
+var JSONNull = &Const{Value: model.Value{Kind: model.Null, Text: "null"}}

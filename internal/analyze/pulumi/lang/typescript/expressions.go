@@ -36,8 +36,7 @@ func (l *lowerer) expression(n *syntax.Node) ir.Node {
 	case "undefined":
 		return ir.Null
 	case "null":
-		// The text tells it from undefined.
-		return &ir.Const{Value: model.Value{Kind: model.Null, Text: "null"}}
+		return ir.JSONNull
 	case "true", "false":
 		return ir.Literal(model.BoolValue(n.Kind() == "true"), n.At())
 	case "number":

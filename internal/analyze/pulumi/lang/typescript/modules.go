@@ -38,9 +38,6 @@ func (l *lowerer) importStatement(n *syntax.Node) ir.Node {
 		module.ForEffect = true
 		return module
 	}
-	if l.isElided(module, clause) {
-		return nil
-	}
 	block := &ir.Block{}
 	for _, part := range clause.Parts() {
 		switch part.Kind() {
@@ -54,6 +51,10 @@ func (l *lowerer) importStatement(n *syntax.Node) ir.Node {
 				block.Body = append(block.Body, ir.Declare(boundName(specifier), member))
 			}
 		}
+	}
+	if l.isElided(module, clause) {
+		// A type may be made from one of the module's values.
+		return &ir.TraceOnly{Body: block}
 	}
 	return block
 }

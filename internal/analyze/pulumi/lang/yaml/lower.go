@@ -167,7 +167,7 @@ func (l *lowerer) scalar(n *yaml.Node) ir.Node {
 	at := l.between(n, n)
 	switch n.ShortTag() {
 	case "!!null":
-		return ir.Null
+		return ir.JSONNull
 	case "!!bool":
 		return ir.Literal(model.BoolValue(strings.EqualFold(n.Value, "true")), at)
 	case "!!int", "!!float":

@@ -1,0 +1,2 @@
+name: batch-fleet
+runtime: nodejs

@@ -1,0 +1,5 @@
+name: legacy-commonjs
+runtime:
+  name: nodejs
+  options:
+    typescript: false

@@ -1,0 +1,2 @@
+name: naming-rules
+runtime: nodejs

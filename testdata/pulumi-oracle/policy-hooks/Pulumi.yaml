@@ -1,0 +1,2 @@
+name: policy-hooks
+runtime: nodejs

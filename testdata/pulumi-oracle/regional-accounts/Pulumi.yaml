@@ -1,0 +1,2 @@
+name: regional-accounts
+runtime: nodejs

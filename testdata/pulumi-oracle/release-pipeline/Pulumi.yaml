@@ -1,0 +1,2 @@
+name: release-pipeline
+runtime: nodejs

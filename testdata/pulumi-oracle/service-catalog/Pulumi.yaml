@@ -1,0 +1,2 @@
+name: service-catalog
+runtime: nodejs

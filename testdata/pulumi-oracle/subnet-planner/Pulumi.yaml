@@ -1,0 +1,2 @@
+name: subnet-planner
+runtime: nodejs

@@ -1,0 +1,2 @@
+name: tenant-onboarding
+runtime: nodejs
