@@ -40,6 +40,8 @@ type checker struct {
 
 	targets   []target.ID
 	summaries map[target.ID]summary
+	// comparison is nil until the surveys have run, and where no target needs them.
+	comparison lint.Comparison
 	// inSource holds the faults of each planned root that show without its plan.
 	inSource map[target.RootID]target.FaultSet
 }
@@ -62,6 +64,9 @@ type summary struct {
 	wideGaps map[firstrelease.Gap]bool
 	// evidence is by the position of each earlier fault of the target's root.
 	evidence map[int]evidence
+	// forSurveys is nil for a target that has no source, or cannot be read.
+	forSurveys  lint.Summary
+	needsSurvey bool
 	// undeployed holds the addresses of what is not deployed yet, and work is what checking cost.
 	undeployed map[string]bool
 	work       int
@@ -84,6 +89,7 @@ func (c *checker) checkAll(fromSource []target.ID) Coverage {
 	var coverage Coverage
 	c.targets = c.withoutSkipped(c.withPlans(c.readers, fromSource, &coverage))
 	c.checkMissing()
+	c.survey()
 	for _, on := range c.targets {
 		coverage.cover(on, c.summaries[on].readable, c.summaries[on].skipped)
 	}
@@ -181,6 +187,10 @@ func (c *checker) compareUnguarded(on target.ID, addresses map[string]bool) summ
 	if len(result.faults) > 0 {
 		result.declared = lint.DeclarationsOf(checked.Deployment.Resources)
 	}
+	if checked.Traced != nil && on.Root != "" && c.comparison == nil {
+		result.forSurveys = lint.Summarize(rules.Checks, checked.Traced)
+		result.needsSurvey = c.needsSurvey(on, result.forSurveys, bases)
+	}
 	result.evidence = c.gatherEvidence(checked)
 	result.undeployed, result.work = undeployed(checked.Deployment, bases, knowsBase), checked.Work()
 	if c.baseline != nil && checked.Traced != nil {
@@ -197,7 +207,7 @@ func (c *checker) compareUnguarded(on target.ID, addresses map[string]bool) summ
 }
 
 // findFaults runs the last two stages on a deployment that has been read and traced.
-func (a *analysis) findFaults(set *change.Set) []lint.Fault {
+func (c *checker) findFaults(set *change.Set) []lint.Fault {
 	inspected := flow.Inspect(set.Head)
-	return lint.Run(rules.Checks, set, inspected, a.policy)
+	return lint.Run(rules.Checks, set, inspected, c.policy, c.comparison)
 }

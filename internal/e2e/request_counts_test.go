@@ -102,6 +102,12 @@ func TestRequestsForOneRootWhenNoSourceHasBeenRead(t *testing.T) {
 	w.wantCost("new with a finding, on a moved base", "failure", maxRequests, func() { w.busyPull(base.With(inRoot(2, false))) })
 }
 
+func TestRequestsForANewTagThatIsComparedWithOtherRoots(t *testing.T) {
+	w := newWorld(t, monorepo())
+	const topic = "resource \"aws_sns_topic\" \"added\" {\n  tags = merge(local.tags, { Purpose = \"alerts\" })\n}\n"
+	w.wantCost("cold, with a new tag", "success", maxRequests, func() { w.busyPull(monorepo().With(files{"stacks/s1/topic.tf": topic})) })
+}
+
 func TestRequestsWithNoInfrastructureCode(t *testing.T) {
 	project := files{
 		"infra/Pulumi.yaml": "name: infra\nruntime: nodejs\n",

@@ -18,6 +18,9 @@ type Check struct {
 	AdvisedInput func(Fault) string
 	// PolicyKey is set on a check of the policy, and gives the key by which that may waive a fault.
 	PolicyKey func(Fault) string
+
+	// survey is set on a check that compares deployments.
+	survey *survey
 }
 
 func (c *Check) rule(id string) *Rule {

@@ -21,8 +21,9 @@ type Pass struct {
 	ReaderFaults []model.ReaderFault
 	Policy       policy.Policy
 
-	faults []Fault
-	shared map[*sharedKey]any
+	comparison Comparison
+	faults     []Fault
+	shared     map[*sharedKey]any
 }
 
 // Report raises faults. Each needs at least its rule, severity, resource, anchor, causes and wording.
@@ -59,8 +60,8 @@ func Shared[T any](work func(*Pass) T) func(*Pass) T {
 }
 
 // Run lists the faults that some checks find in one deployment, in the order of the checks.
-func Run(checks []*Check, set *change.Set, inspected []model.ReaderFault, asked policy.Policy) []Fault {
-	pass := &Pass{Tags: set.Head, Change: set, ReaderFaults: inspected, Policy: asked}
+func Run(checks []*Check, set *change.Set, inspected []model.ReaderFault, asked policy.Policy, others Comparison) []Fault {
+	pass := &Pass{Tags: set.Head, Change: set, ReaderFaults: inspected, Policy: asked, comparison: others}
 	for _, check := range checks {
 		first := len(pass.faults)
 		check.Run(pass)

@@ -19,6 +19,8 @@ const (
 	CategoryKarpenterGroups  Category = "for Karpenter's security groups"
 	CategoryECS              Category = "for ECS"
 	CategoryCase             Category = "case"
+	CategoryCopied           Category = "copied"
+	CategorySlip             Category = "slip"
 	CategoryRepeated         Category = "repeated"
 	CategoryIgnored          Category = "ignored"
 	CategoryLaunched         Category = "launched"

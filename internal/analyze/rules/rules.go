@@ -51,6 +51,9 @@ var Checks = []*lint.Check{
 	lifecycle.IgnoredChanges,
 	lifecycle.Replacements,
 	neighbors.OmittedTags,
+	neighbors.CopiedBlocks,
+	neighbors.CopiedRoots,
+	neighbors.Slips,
 }
 
 // IDs lists the id of every rule that a check raises, sorted.

@@ -15,7 +15,7 @@ import (
 func folded(key string) string { return strings.ToLower(strings.Join(strings.Fields(key), "")) }
 
 // KeyCollisions finds keys of one map of cloud tags that differ only in case or spacing.
-var KeyCollisions = &lint.Check{Name: "key-collisions", Rules: []*lint.Rule{collisionRule}, Run: findKeyCollisions}
+var KeyCollisions = &lint.Check{Name: "key-collisions", Rules: []*lint.Rule{CollisionRule}, Run: findKeyCollisions}
 
 func findKeyCollisions(pass *lint.Pass) {
 	checked, folds, deletable := refusals{}, lint.Memo[string, string]{}, lint.Memo[lint.WrittenAt, bool]{}
@@ -93,7 +93,7 @@ func collision(in flow.TagMap, kept, typo model.Entry, remedy model.Remedy) []li
 			outcome, why = "will be refused as duplicates on %s", service+" ignores the case of keys, and will not take one twice."
 		}
 	}
-	fault := lint.TagFault(collisionRule.ID, severity, in, typo, func(group lint.Group) lint.Wording {
+	fault := lint.TagFault(CollisionRule.ID, severity, in, typo, func(group lint.Group) lint.Wording {
 		worst := group.Worst()
 		detail := model.Sentences(group.Reasons(), model.Say(why))
 		if len(worst) < len(group) {

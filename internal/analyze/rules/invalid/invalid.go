@@ -8,8 +8,9 @@ import (
 // The rules of this family.
 var (
 	// TagRule is also raised for repeated defaults that fail the plan.
-	TagRule       = &lint.Rule{ID: "invalid-tag", InEntry: true}
-	labelRule     = &lint.Rule{ID: "invalid-label", InEntry: true}
-	collisionRule = &lint.Rule{ID: "key-collision"}
+	TagRule   = &lint.Rule{ID: "invalid-tag", InEntry: true}
+	labelRule = &lint.Rule{ID: "invalid-label", InEntry: true}
+	// CollisionRule is also raised for a key that the rest of the repository spells another way.
+	CollisionRule = &lint.Rule{ID: "key-collision"}
 	secretRule    = &lint.Rule{ID: "secret-in-tag", InEntry: true}
 )

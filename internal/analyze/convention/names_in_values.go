@@ -1,0 +1,44 @@
+package convention
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// NameWords splits a name or a tag's value so that the two can be compared: at punctuation, capitals and digits, with one word
+// for each environment, since a folder prd and a tag Production agree.
+func NameWords(text string) []string {
+	var spaced strings.Builder
+	last := ' '
+	for _, r := range text {
+		if unicode.IsLower(last) && unicode.IsUpper(r) || unicode.IsDigit(last) != unicode.IsDigit(r) {
+			spaced.WriteByte('-')
+		}
+		spaced.WriteRune(r)
+		last = r
+	}
+	words := Words(spaced.String())
+	for i := 0; i < len(words); i++ {
+		if i+1 < len(words) && (StageOf(words[i]+words[i+1]) != nil || words[i]+words[i+1] == "devops") {
+			words = slices.Replace(words, i, i+2, words[i]+words[i+1])
+		}
+		if stage := StageOf(words[i]); stage != nil && !IsProductWord(words[i]) {
+			words[i] = stage[0]
+		} else if number := strings.TrimLeft(words[i], "0"); number != "" {
+			words[i] = number
+		}
+	}
+	return words
+}
+
+var blandWords = []string{"this", "main", "default", "example", "my", "the", "new", "aws", "terraform", "tf"}
+
+// IsBland reports whether a word of a block's name is there only because a block must have one.
+func IsBland(word string) bool { return slices.Contains(blandWords, word) }
+
+var otherEnd = regexp.MustCompile(`(?i)peer|remote|target|dest|replica|failover|backup|allow|depend|parent|upstream|downstream|consumer|client|pair|partner|from|next`)
+
+// PointsElsewhere reports whether a key is meant to name something other than what has it, as Peer is.
+func PointsElsewhere(key string) bool { return otherEnd.MatchString(key) }

@@ -1,0 +1,249 @@
+package neighbors
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/convention"
+	"github.com/tagtrace/tagtrace/internal/analyze/lint"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/policy"
+	"github.com/tagtrace/tagtrace/internal/analyze/rules/invalid"
+)
+
+// Slips finds a key or a value that is one slip from what the rest of the repository writes.
+var Slips = lint.Survey[[]writtenTag, slip]{
+	Summarize: writtenTags, Compare: compareSpellings, Report: reportSlips,
+	MayBring: func(now []writtenTag, before [][]writtenTag) bool { return writesAnew(now, before...) },
+}.As(&lint.Check{Name: "slips", Rules: []*lint.Rule{invalid.CollisionRule, copiedRule}})
+
+const (
+	// A spelling is a slip in at most maxSlips places, and only beside one that is several times as common.
+	maxSlips        = 3
+	respellingRatio = 3
+	typoRatio       = 2
+	// maxUsual bounds the spellings that each rare one is compared with for a typo.
+	maxUsual = 64
+)
+
+// vocabulary is the keys of a scope, or with a key, that key's values.
+type vocabulary struct {
+	scope scope
+	key   string
+}
+
+type spelling struct {
+	vocabulary
+	text string
+}
+
+// spellings are a tag's key and value, each with its place, where the repository chose them. What has a prefix is some program's
+// key, and what names one resource is compared with nothing.
+func (t writtenTag) spellings(visit func(spelling, model.Range)) {
+	if isOurs(t.keyAt) && !strings.Contains(t.key, "/") {
+		visit(spelling{vocabulary{scope: t.scope}, t.key}, t.keyAt)
+	}
+	if t.key != "" && t.text != "" && !strings.Contains(t.text, model.UnknownText) && !convention.NamesResource(t.key) {
+		visit(spelling{vocabulary{t.scope, t.key}, t.text}, t.valueAt)
+	}
+}
+
+// usage is a spelling with the number of places that write it, and the first of them.
+type usage struct {
+	text   string
+	places int
+	first  model.Range
+}
+
+// slip is a tag whose key or value is rare beside a usual one.
+type slip struct {
+	tag           writtenTag
+	usual         usage
+	inKey, isTypo bool
+	// joiner is set when the usual text is so for its separator, which that many others have.
+	joiner joiner
+}
+
+func compareSpellings(all [][]writtenTag) func([]writtenTag) []slip {
+	type place struct {
+		spelling
+		at model.Range
+	}
+	seen, used := map[place]bool{}, map[vocabulary]map[string]usage{}
+	for _, tag := range slices.Concat(all...) {
+		tag.spellings(func(s spelling, at model.Range) {
+			if seen[place{s, at}] {
+				return
+			}
+			if seen[place{s, at}] = true; used[s.vocabulary] == nil {
+				used[s.vocabulary] = map[string]usage{}
+			}
+			was := used[s.vocabulary][s.text]
+			used[s.vocabulary][s.text] = usage{s.text, was.places + 1, cmp.Or(was.first, at)}
+		})
+	}
+	slips := map[spelling]slip{}
+	for among, usages := range used {
+		for text, found := range slipsAmong(usages) {
+			found.inKey = among.key == ""
+			slips[spelling{among, text}] = found
+		}
+	}
+	return func(own []writtenTag) (found []slip) {
+		for _, tag := range own {
+			tag.spellings(func(s spelling, _ model.Range) {
+				if one, isSlip := slips[s]; isSlip {
+					one.tag = tag
+					found = append(found, one)
+				}
+			})
+		}
+		return found
+	}
+}
+
+// joiner is the separator between the words of nearly all of a vocabulary's texts. It is zero if there is none.
+type joiner struct {
+	usual, odd string
+	texts      int
+}
+
+// joinerRatio is how many texts must have the usual separator for each that has the other.
+const joinerRatio = 6
+
+func joinerOf(usages []usage) joiner {
+	with := func(separator string) (texts int) {
+		for _, one := range usages {
+			if strings.Contains(one.text, separator) {
+				texts++
+			}
+		}
+		return texts
+	}
+	for _, pair := range [][2]string{{"_", "-"}, {"-", "_"}} {
+		if texts := with(pair[0]); texts >= joinerRatio*max(with(pair[1]), 1) {
+			return joiner{pair[0], pair[1], texts}
+		}
+	}
+	return joiner{}
+}
+
+func (j joiner) apply(text string) string { return strings.ReplaceAll(text, j.odd, j.usual) }
+
+func slipsAmong(usages map[string]usage) map[string]slip {
+	if len(usages) < 2 {
+		return nil
+	}
+	ranked := slices.SortedFunc(maps.Values(usages), func(a, b usage) int { return cmp.Or(b.places-a.places, strings.Compare(a.text, b.text)) })
+	slips, commonest := map[string]slip{}, map[string]usage{}
+	joined := joinerOf(ranked)
+	for _, rare := range ranked {
+		usual, exists := commonest[convention.Essence(rare.text)]
+		if !exists {
+			commonest[convention.Essence(rare.text)] = rare
+		}
+		if rare.places > maxSlips {
+			continue
+		}
+		// With a habit of separators one twin is enough. A hyphen among underscores needs none, unlike the _ in x86_64-large.
+		isMixed := joined.usual == "_" && strings.Contains(rare.text, "_")
+		if meant := joined.apply(rare.text); meant != rare.text && (usages[meant].places > 0 || isMixed) {
+			slips[rare.text] = slip{usual: usage{meant, usages[meant].places, usages[meant].first}, joiner: joined}
+			continue
+		}
+		isHabit := rare.text != usual.text && joined.apply(usual.text) == rare.text
+		if exists && !isHabit && usual.places >= respellingRatio*rare.places && convention.IsRespelling(rare.text, usual.text) {
+			slips[rare.text] = slip{usual: usual}
+			continue
+		}
+		for _, usual := range ranked[:min(len(ranked), maxUsual)] {
+			if usual.places >= rare.places && convention.IsTypoOf(rare.text, usual.text) && isLikelier(usual, rare) {
+				slips[rare.text] = slip{usual: usual, isTypo: true}
+				break
+			}
+		}
+	}
+	return slips
+}
+
+// isLikelier reports whether one of two spellings is the right one: by being a usual word, by being commoner, or by being in
+// the path of the file that has the other.
+func isLikelier(usual, rare usage) bool {
+	inPath := func(text string) bool {
+		return strings.Contains(convention.Essence(rare.first.File), convention.Essence(text))
+	}
+	return !convention.IsBetterSpelled(rare.text, usual.text) && !inPath(rare.text) &&
+		(usual.places >= typoRatio*rare.places || inPath(usual.text) || convention.IsBetterSpelled(usual.text, rare.text))
+}
+
+func reportSlips(pass *lint.Pass, slips []slip) {
+	byTag := map[writtenTag][]slip{}
+	for _, one := range slips {
+		byTag[one.tag] = append(byTag[one.tag], one)
+	}
+	eachUse(pass, byTag, func(in writtenMap, tag model.Entry, found slip) {
+		switch {
+		case found.inKey && found.mattersInKey(pass, in):
+			fault := oddTag(pass, invalid.CollisionRule, in, tag, found.describeKey).Apart(model.CategorySlip.With(model.Category(tag.Key)))
+			if fault.Topic = "key " + tag.Key; isFixable(in) && in.Tags.Has(found.usual.text) != model.Yes {
+				fault.Remedy = model.RenameTag{Resource: in.Resource, Tag: tag, Key: found.usual.text}
+			}
+			pass.Report(fault)
+		case !found.inKey && found.mattersInValue(pass, in):
+			fault := oddTag(pass, copiedRule, in, tag, found.describeValue)
+			fault.Anchor = anchorOfPiece(tag.Value, tag, in.Resource).In(model.CategorySlip.With(model.Category(tag.Key)))
+			fault.Topic, fault.Remedy = "value "+tag.Key+"="+found.tag.text, settingTo(found.usual.text, in, tag)
+			pass.Report(fault)
+		}
+	})
+}
+
+// mattersInKey is false where case is ignored, where the policy names the key, and where one map has both spellings on purpose or
+// as a plain collision.
+func (s slip) mattersInKey(pass *lint.Pass, in writtenMap) bool {
+	anyEntry := func(policy.KeyEntry) bool { return true }
+	onlyCase := strings.EqualFold(s.tag.key, s.usual.text)
+	if onlyCase && in.scope == azureScope || isStated(pass, s.usual.text, anyEntry) || isStated(pass, s.tag.key, anyEntry) {
+		return false
+	}
+	other, hasBoth := in.Tags.Entry(s.usual.text)
+	if hasBoth != model.Yes {
+		return true
+	}
+	at := other.Origin.Start()
+	isBeside := at.File == s.tag.keyAt.File && max(at.Line-s.tag.keyAt.Line, s.tag.keyAt.Line-at.Line) <= 1
+	return !isBeside && !strings.EqualFold(strings.ReplaceAll(s.tag.key, " ", ""), strings.ReplaceAll(s.usual.text, " ", ""))
+}
+
+// mattersInValue is false where the policy limits the values, and of a seeming typo that is the resource's own name. Only a typo
+// counts in a Kubernetes label, which need only agree with its selector, and in a value from elsewhere, which may name resources too.
+func (s slip) mattersInValue(pass *lint.Pass, in writtenMap) bool {
+	limitsValues := func(entry policy.KeyEntry) bool { return len(entry.Values) > 0 || entry.Pattern != nil }
+	isOwnName := s.isTypo && strings.Contains(convention.Essence(in.Address), convention.Essence(s.tag.text))
+	return !isOwnName && (s.isTypo || in.scope != kubernetesScope && s.tag.keyAt.Contains(s.tag.valueAt)) && !isStated(pass, s.tag.key, limitsValues)
+}
+
+func (s slip) evidence() model.Text {
+	if s.joiner.texts > 0 {
+		return model.Say("The repository joins the words of %s with %s.", model.Count(s.joiner.texts, "other"), model.Quote(s.joiner.usual))
+	}
+	return model.Say("The repository writes %s in %s%s.", model.Quote(s.usual.text), model.Count(s.usual.places, "other place"), lint.PlaceNote(s.usual.first))
+}
+
+func (s slip) describeKey(group lint.Group) lint.Wording {
+	return lint.Wording{
+		Headline: model.Say("%s will be a separate key from %s on %s", model.Quote(s.tag.key), model.Quote(s.usual.text), holders(group)),
+		Detail:   model.Sentences(s.evidence(), model.Say("Two spellings split searches, access rules and cost reports.")),
+		Advice:   model.Say("Rename it to %s.", model.Quote(s.usual.text)),
+	}
+}
+
+func (s slip) describeValue(group lint.Group) lint.Wording {
+	return lint.Wording{
+		Headline: model.Say("%s will be %s, and not %s, on %s", model.Quote(s.tag.key), model.Quote(s.tag.text), model.Quote(s.usual.text), holders(group)),
+		Detail:   model.Sentences(s.evidence(), model.Say("What looks for that value will miss this one.")),
+		Advice:   model.Say("Write %s.", model.Quote(s.usual.text)),
+	}
+}
