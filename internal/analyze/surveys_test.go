@@ -2,15 +2,12 @@ package analyze_test
 
 import (
 	"fmt"
-	"path"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
-	"github.com/tagtrace/tagtrace/internal/source"
 )
 
 func rootIn(environment string) string {
@@ -45,40 +42,19 @@ func TestACopiedRootIsFollowedOverTime(t *testing.T) {
 	}
 }
 
-// dataRead notes the folders whose data files are read, which only evaluating a root does.
-type dataRead struct {
-	analyzetest.Tree
-	dirs *sync.Map
-}
-
-func (v dataRead) Read(paths []string) []source.File {
-	for _, file := range paths {
-		if strings.HasSuffix(file, ".txt") {
-			v.dirs.Store(path.Dir(file), true)
-		}
-	}
-	return v.Tree.Read(paths)
-}
-
-func TestAChangeReadsFewSiblingsAndOnlyForANewTag(t *testing.T) {
+func TestAChangeIsComparedWithFewSiblingsAndOnlyForANewTag(t *testing.T) {
+	const file = "app7/main.tf"
 	base := analyzetest.Tree{}
 	for i := range 40 {
-		base[fmt.Sprintf("app%d/main.tf", i)], base[fmt.Sprintf("app%d/owner.txt", i)] = rootIn("prod"), "pay"
-		base[fmt.Sprintf("app%d/topic.tf", i)] = `resource "aws_sns_topic" "events" { tags = { Owner = file("${path.module}/owner.txt") } }`
+		base[fmt.Sprintf("app%d/main.tf", i)] = rootIn("prod")
 	}
-	for text, want := range map[string]int{rootIn("prod") + "\n": 1, rootIn("Prod"): 1 + 12} {
-		changed := analyzetest.Tree{"app7/main.tf": text}
-		head, request := dataRead{base.With(changed), &sync.Map{}}, changeTo(changed, "")
-		request.WithoutFixes = true
-		if _, err := analyze.Check(request, head, base, nil); err != nil {
-			t.Fatal(err)
-		}
-		read := 0
-		for range head.dirs.Range {
-			read++
-		}
-		if read != want {
-			t.Errorf("%d roots were read, want %d, for:\n%s", read, want, text)
-		}
+	slipped, request := base.With(analyzetest.Tree{file: rootIn("Prod")}), changeTo(analyzetest.Tree{file: ""}, "")
+	report, err := analyze.Check(request, slipped, base, nil)
+	if err != nil || len(report.Findings) != 1 || !strings.Contains(report.Findings[0].Detail.String(), "in 12 other places") {
+		t.Errorf("a new slip: %v, with %v", err, report.Findings)
+	}
+	report, err = analyze.Check(request, base.With(analyzetest.Tree{file: rootIn("Prod") + "\n"}), slipped, nil)
+	if err != nil || len(report.Findings)+report.ExistingCount > 0 {
+		t.Errorf("a change that writes no tag: %v, with %v and %d older", err, report.Findings, report.ExistingCount)
 	}
 }

@@ -10,6 +10,9 @@ type Check struct {
 	Rules []*Rule
 	Run   func(*Pass)
 
+	// IsConvention is set when a fault is only a departure from what the repository does elsewhere. It never holds back
+	// another rule's fix, and nothing asks for its keys.
+	IsConvention bool
 	// JoinRemedies, if set, may widen the remedies of a finding's faults, so that one proposal clears several.
 	JoinRemedies func([]Fault)
 	// PartialGoals, if set, lists the parts of a finding that a fix may settle for, the largest first.

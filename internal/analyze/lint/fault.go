@@ -101,6 +101,9 @@ type Detail interface{ FaultDetail() }
 // CheckName names the check that raised the fault.
 func (f Fault) CheckName() string { return f.check.Name }
 
+// IsConvention is that of the check that raised the fault.
+func (f Fault) IsConvention() bool { return f.check.IsConvention }
+
 // Occurrence tells the fault from the same one in another environment.
 func (f Fault) Occurrence() Occurrence { return Occurrence{f.ID, f.Environment} }
 

@@ -25,9 +25,6 @@ type Rule struct {
 	InValue bool
 	// NewWithEachValue is set when one bad value in place of another is a new fault.
 	NewWithEachValue bool
-	// IsConvention is set when a fault is only a departure from what the repository does elsewhere. It never holds back
-	// another rule's fix, and nothing asks for its keys.
-	IsConvention bool
 	// EffectOf is the id of a rule whose fault, on the same key of the same thing, is the cause of this one's.
 	EffectOf string
 	// NoteOnCause is the sentence that the cause's finding then gets. Its %s stands for the keys.

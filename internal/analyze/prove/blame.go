@@ -137,7 +137,7 @@ func (b *blame) traceTags() bool {
 func (b *blame) traceFaults() bool {
 	for _, fault := range b.after.Faults {
 		isNew := !b.known[fault.ID] && fault.Age == lint.CompareWithBase
-		if isNew && !fault.Traits().IsConvention && !b.attribute(b.causesOfFault(fault), func(c *changes) { c.introduced = append(c.introduced, fault) }) {
+		if isNew && !fault.IsConvention() && !b.attribute(b.causesOfFault(fault), func(c *changes) { c.introduced = append(c.introduced, fault) }) {
 			return false
 		}
 	}

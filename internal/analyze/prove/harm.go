@@ -52,7 +52,7 @@ func (c *comparison) harms(q *question, diff change.TagDiff, isUnfinished bool) 
 
 // joinsSelection reports whether a key that came along with a map is one that something selects by, as a backup plan does.
 func (c *comparison) joinsSelection(q *question, diff change.TagDiff, tag model.Entry) bool {
-	isAsked := func(fault *lint.Fault) bool { return fault.Key == tag.Key && !fault.Traits().IsConvention }
+	isAsked := func(fault *lint.Fault) bool { return fault.Key == tag.Key && !fault.IsConvention() }
 	if slices.Contains(q.effect.Defaults, tag.Key) || slices.ContainsFunc(c.had[diff.Address], isAsked) {
 		return false
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // CopiedBlocks finds a resource or a call whose tag names one of its siblings, and not itself.
-var CopiedBlocks = &lint.Check{Name: "copied blocks", Rules: []*lint.Rule{copiedRule}, Run: findCopiedBlocks}
+var CopiedBlocks = &lint.Check{Name: "copied-blocks", Rules: []*lint.Rule{copiedRule}, Run: findCopiedBlocks, IsConvention: true}
 
 // leastFollowers is how many siblings must follow their own names before that counts as a convention.
 const leastFollowers = 3

@@ -13,7 +13,7 @@ import (
 
 // CopiedRoots finds a root or an environment whose tag names one of its siblings, and not itself.
 var CopiedRoots = lint.Survey[rootTags, rootCopy]{Summarize: summarizeRoot, MayBring: rootTags.differsFrom, Compare: compareRoots, Report: reportRootCopies}.
-	As(&lint.Check{Name: "copied roots", Rules: []*lint.Rule{copiedRule}})
+	As(&lint.Check{Name: "copied-roots", Rules: []*lint.Rule{copiedRule}, IsConvention: true})
 
 // rootTags is what a deployment writes.
 type rootTags struct {

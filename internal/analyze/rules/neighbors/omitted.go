@@ -13,7 +13,7 @@ import (
 
 // OmittedTags finds resources and calls that get none of the tags that their neighbors share. It comes after the checks
 // whose edits would bring those tags.
-var OmittedTags = &lint.Check{Name: "omitted-tags", Rules: []*lint.Rule{omittedRule}, Run: findOmitted}
+var OmittedTags = &lint.Check{Name: "omitted-tags", Rules: []*lint.Rule{omittedRule}, Run: findOmitted, IsConvention: true}
 
 // maxApart is how many new blocks of a folder get a comment each.
 const maxApart = 3

@@ -17,7 +17,7 @@ import (
 var Slips = lint.Survey[[]writtenTag, slip]{
 	Summarize: writtenTags, Compare: compareSpellings, Report: reportSlips,
 	MayBring: func(now []writtenTag, before [][]writtenTag) bool { return writesAnew(now, before...) },
-}.As(&lint.Check{Name: "slips", Rules: []*lint.Rule{invalid.CollisionRule, copiedRule}})
+}.As(&lint.Check{Name: "slips", Rules: []*lint.Rule{invalid.CollisionRule, copiedRule}, IsConvention: true})
 
 const (
 	// A spelling is a slip in at most maxSlips places, and only beside one that is several times as common.
@@ -55,6 +55,8 @@ type usage struct {
 	text   string
 	places int
 	first  model.Range
+	// deployments counts those that have it, since one line of a shared file can be the habit of many.
+	deployments int
 }
 
 // slip is a tag whose key or value is rare beside a usual one.
@@ -72,17 +74,25 @@ func compareSpellings(all [][]writtenTag) func([]writtenTag) []slip {
 		at model.Range
 	}
 	seen, used := map[place]bool{}, map[vocabulary]map[string]usage{}
-	for _, tag := range slices.Concat(all...) {
-		tag.spellings(func(s spelling, at model.Range) {
-			if seen[place{s, at}] {
-				return
-			}
-			if seen[place{s, at}] = true; used[s.vocabulary] == nil {
+	for _, tags := range all {
+		own := map[spelling]bool{}
+		count := func(s spelling, at model.Range) {
+			if used[s.vocabulary] == nil {
 				used[s.vocabulary] = map[string]usage{}
 			}
-			was := used[s.vocabulary][s.text]
-			used[s.vocabulary][s.text] = usage{s.text, was.places + 1, cmp.Or(was.first, at)}
-		})
+			use := used[s.vocabulary][s.text]
+			use.text, use.first = s.text, cmp.Or(use.first, at)
+			if !seen[place{s, at}] {
+				use.places++
+			}
+			if !own[s] {
+				use.deployments++
+			}
+			seen[place{s, at}], own[s], used[s.vocabulary][s.text] = true, true, use
+		}
+		for _, tag := range tags {
+			tag.spellings(count)
+		}
 	}
 	slips := map[spelling]slip{}
 	for among, usages := range used {
@@ -150,11 +160,12 @@ func slipsAmong(usages map[string]usage) map[string]slip {
 		// With a habit of separators one twin is enough. A hyphen among underscores needs none, unlike the _ in x86_64-large.
 		isMixed := joined.usual == "_" && strings.Contains(rare.text, "_")
 		if meant := joined.apply(rare.text); meant != rare.text && (usages[meant].places > 0 || isMixed) {
-			slips[rare.text] = slip{usual: usage{meant, usages[meant].places, usages[meant].first}, joiner: joined}
+			slips[rare.text] = slip{usual: usage{text: meant}, joiner: joined}
 			continue
 		}
 		isHabit := rare.text != usual.text && joined.apply(usual.text) == rare.text
-		if exists && !isHabit && usual.places >= respellingRatio*rare.places && convention.IsRespelling(rare.text, usual.text) {
+		isRare := usual.places >= respellingRatio*rare.places && usual.deployments >= rare.deployments
+		if exists && !isHabit && isRare && convention.IsRespelling(rare.text, usual.text) {
 			slips[rare.text] = slip{usual: usual}
 			continue
 		}
@@ -194,7 +205,7 @@ func reportSlips(pass *lint.Pass, slips []slip) {
 		case !found.inKey && found.mattersInValue(pass, in):
 			fault := oddTag(pass, copiedRule, in, tag, found.describeValue)
 			fault.Anchor = anchorOfPiece(tag.Value, tag, in.Resource).In(model.CategorySlip.With(model.Category(tag.Key)))
-			fault.Topic, fault.Remedy = "value "+tag.Key+"="+found.tag.text, settingTo(found.usual.text, in, tag)
+			fault.Topic, fault.Remedy = "value "+found.tag.text+"\x00"+found.usual.text, settingTo(found.usual.text, in, tag)
 			pass.Report(fault)
 		}
 	})
@@ -243,7 +254,7 @@ func (s slip) describeKey(group lint.Group) lint.Wording {
 func (s slip) describeValue(group lint.Group) lint.Wording {
 	return lint.Wording{
 		Headline: model.Say("%s will be %s, and not %s, on %s", model.Quote(s.tag.key), model.Quote(s.tag.text), model.Quote(s.usual.text), holders(group)),
-		Detail:   model.Sentences(s.evidence(), model.Say("What looks for that value will miss this one.")),
+		Detail:   model.Sentences(s.evidence(), model.Say("What looks for that value will miss this one."), alsoKept(group)),
 		Advice:   model.Say("Write %s.", model.Quote(s.usual.text)),
 	}
 }

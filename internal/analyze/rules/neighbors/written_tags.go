@@ -14,8 +14,6 @@ import (
 	"github.com/tagtrace/tagtrace/internal/source"
 )
 
-var copiedRule = &lint.Rule{ID: "tag-value-copied", InEntry: true, InValue: true, Place: func(lint.Fault) *lint.Place { return nil }}
-
 type writtenMap struct {
 	*flow.TagMap
 	scope scope
@@ -32,7 +30,7 @@ var writtenMaps = lint.Shared(func(pass *lint.Pass) []writtenMap {
 		}
 	}
 	for _, call := range pass.Tags.Unread {
-		standIn := &model.Resource{Address: call.Address, Block: call.Block, Header: call.Header, At: call.At, Call: call.Parent, Provider: &model.Provider{}}
+		standIn := lint.StandIn(call)
 		for _, input := range call.Args.Entries() {
 			if input.Value.Kind == model.Map && convention.LeadsToTags([]string{input.Key}) {
 				tags := input.Taken()
