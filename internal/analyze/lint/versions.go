@@ -15,12 +15,19 @@ func VersionPlace(used model.Package) model.Text {
 	return model.Say(" (%s)", model.Position(used.Sources[len(used.Sources)-1]))
 }
 
-// UpgradeAdvice is nil when no version has the fix.
+// UpgradeAdvice is nil when no version has the fix. Fixed is a version of the kind that used.Versions are.
 func UpgradeAdvice(used model.Package, fixed model.Version) model.Text {
-	switch {
-	case fixed == model.Version{}:
+	if fixed == (model.Version{}) {
 		return nil
-	case used.Upgrade == nil:
+	}
+	if used.FirstBuiltOn != nil {
+		release, isKnown := used.FirstBuiltOn(fixed)
+		if !isKnown {
+			return model.Say("Upgrade %s to a release that is built on "+fixed.String()+" or later of its Terraform provider.", model.Quote(used.Name))
+		}
+		fixed = release
+	}
+	if used.Upgrade == nil {
 		return model.Say("Upgrade %s to "+fixed.String()+" or later.", model.Quote(used.Name))
 	}
 	return model.Say("Upgrade to "+fixed.String()+" or later, with %s.", model.Quote(used.Upgrade(fixed)))

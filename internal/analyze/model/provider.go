@@ -11,6 +11,8 @@ type Package struct {
 	Upgrade func(to Version) string
 	// Bridged is set for a Pulumi package whose Versions are those of the Terraform provider that it is built on.
 	Bridged bool
+	// FirstBuiltOn, which only a bridged package has, finds its first release with a version of that provider or a later one.
+	FirstBuiltOn func(provider Version) (Version, bool)
 }
 
 // Provider is one configuration of a cloud provider.

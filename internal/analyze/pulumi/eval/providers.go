@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/bugs"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/names"
+	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/versions"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/preview"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/program"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/settings"
@@ -121,7 +121,7 @@ func (e *Run) configure(n *Node) {
 }
 
 func (e *Run) newProvider(pkg string, setting func(key string) model.Value) *model.Provider {
-	provider := model.NewProvider(terraformPackage(pkg, e.VersionOf(pkg, model.NullValue)))
+	provider := model.NewProvider(versions.OfProvider(pkg, e.VersionOf(pkg, model.NullValue)))
 	provider.Unapplied = map[model.UpdateKind]model.ReaderFault{}
 	plugin := &Node{Token: names.ProviderPrefix + pkg, Version: e.VersionOf(pkg, model.NullValue)}
 	for change, bug := range bugs.UnappliedChanges {
@@ -147,30 +147,4 @@ func listed(list model.Value) model.Value {
 		return model.NullValue
 	}
 	return list
-}
-
-// majorsAhead is how far each bridged package's major version is ahead of the Terraform provider's that it is built on.
-var majorsAhead = map[string]int{"aws": 1, "azure": 2, "gcp": 2}
-
-// firstWithDefaultTags is the first aws package that is built on one of cloud.HasDefaultTags. Source: its changelog.
-var firstWithDefaultTags = model.Version{4, 2}
-
-// terraformPackage turns a package's versions into those of its Terraform provider, which the tables of facts go by.
-func terraformPackage(pkg string, used model.Package) model.Package {
-	ahead, from, until := majorsAhead[pkg], used.Versions.From, used.Versions.Until
-	used.Versions = model.Versions{}
-	if ahead == 0 {
-		return used
-	}
-	used.Bridged = true
-	if pkg == "aws" && until != (model.Version{}) && !firstWithDefaultTags.Before(until) && (model.Version{3}).Before(until) {
-		// Versions 3 and 4 are both built on version 3 of Terraform's.
-		used.Versions = model.Versions{From: model.Version{min(from[0], 3)}, Until: cloud.HasDefaultTags.From}
-		return used
-	}
-	if until[1]+until[2] > 0 {
-		until[0]++
-	}
-	used.Versions = model.Versions{From: model.Version{max(from[0]-ahead, 0)}, Until: model.Version{max(until[0]-ahead, 0)}}
-	return used
 }
