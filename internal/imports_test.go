@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"render", "sandbox"},
 	{"analyze"},
 	{"analyze/firstrelease", "analyze/prove", "analyze/rules"},
-	{"analyze/target", "analyze/rules/required"},
+	{"analyze/target", "analyze/rules/bugs", "analyze/rules/required"},
 	{"analyze/rules/propagation", "analyze/rules/drift", "analyze/rules/neighbors"},
 	{"analyze/rules/precedence", "analyze/rules/invalid", "analyze/rules/lifecycle", "analyze/rules/controller"},
 	{"analyze/lint"},

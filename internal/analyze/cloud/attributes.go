@@ -21,6 +21,13 @@ func IsAlwaysSet(attribute string) bool {
 	return slices.Contains([]string{"id", "arn", "name", "latest_version", "default_version"}, attribute)
 }
 
+// IsKnownAfterApply reports whether a plan that creates a resource has no value for an attribute that source leaves out.
+// Source: plans of the providers.
+func IsKnownAfterApply(resourceType, attribute string) bool {
+	isDrawn := strings.HasPrefix(resourceType, "random_") && slices.Contains([]string{"result", "hex", "dec", "b64_url", "b64_std"}, attribute)
+	return isDrawn || attribute == "id" || attribute == "arn"
+}
+
 // ProvidedAttribute is what the provider is known to put in an attribute of a resource, given the resource's arguments.
 func ProvidedAttribute(resourceType string, args model.Value, attribute *model.Ref) (value model.Value, isKnown bool) {
 	switch name := attribute.Attribute; {

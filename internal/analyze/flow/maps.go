@@ -38,7 +38,7 @@ func (t *Result) Maps() []TagMap {
 	}
 	for _, resource := range t.Resources {
 		for _, place := range cloud.PlacesOf(resource.Type) {
-			t.maps = append(t.maps, mapsAt(resource, place)...)
+			t.maps = append(t.maps, mapsAt(resource, place, false)...)
 		}
 		if cloud.IsSingleTag(resource.Type) {
 			t.maps = append(t.maps, t.singleTagMap(resource))
@@ -121,7 +121,16 @@ func locate(args model.Value, path []string) (found []located, open bool) {
 	return found, open
 }
 
-func mapsAt(resource *model.Resource, place cloud.Place) []TagMap {
+// MapsAt lists the maps at a path, one for each block that could hold it, whether or not that does.
+func MapsAt(resource *model.Resource, path []string) []TagMap {
+	maps := mapsAt(resource, cloud.Place{Path: path}, true)
+	for i := range maps {
+		maps[i].Entries = maps[i].Tags.Entries()
+	}
+	return maps
+}
+
+func mapsAt(resource *model.Resource, place cloud.Place, evenEmpty bool) []TagMap {
 	found, open := locate(resource.Args, place.Path)
 	if resource.Plan != nil {
 		// A plan may list repeated blocks in another order, so only a sole one can be matched.
@@ -139,7 +148,7 @@ func mapsAt(resource *model.Resource, place cloud.Place) []TagMap {
 			tags = NamesAsKeys(at.Value)
 		}
 		// A map with no known key may still have one that was meant as text.
-		if tags.Len() > 0 || at.Kind == model.Map && tags.IsOpen() {
+		if evenEmpty || tags.Len() > 0 || at.Kind == model.Map && tags.IsOpen() {
 			maps = append(maps, TagMap{
 				Resource: resource, Kind: place.Kind, Limits: place.Limits, Name: strings.Join(at.path, "."),
 				Path: at.path, Keyed: at.placed && !place.InSet && place.Kind != cloud.NetworkTagList, Written: tags, Tags: tags,

@@ -51,4 +51,6 @@ const (
 	// BlockSource stands for where a root names its remote code, and BlockUnread for a root that could not be read.
 	BlockSource = "source"
 	BlockUnread = "unverified"
+	// BlockVersion stands for where the version of a provider is set.
+	BlockVersion = "version"
 )

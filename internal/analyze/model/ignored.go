@@ -47,14 +47,15 @@ func (p IgnoredPath) leadsTo(path []string) bool {
 			return false
 		case step == path[0], step == "*":
 			path = path[1:]
-		case step != "0" || isPosition(path[0]):
+		case step != "0" || IsPosition(path[0]):
 			return false
 		}
 	}
 	return true
 }
 
-func isPosition(step string) bool {
+// IsPosition reports whether a step of a path picks one of several blocks.
+func IsPosition(step string) bool {
 	_, err := strconv.Atoi(step)
 	return err == nil
 }

@@ -3,6 +3,7 @@ package rules
 
 import (
 	"github.com/tagtrace/tagtrace/internal/analyze/lint"
+	"github.com/tagtrace/tagtrace/internal/analyze/rules/bugs"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules/controller"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules/drift"
 	"github.com/tagtrace/tagtrace/internal/analyze/rules/invalid"
@@ -33,10 +34,9 @@ var Checks = []*lint.Check{
 	invalid.Secrets,
 	drift.VolatileValues,
 	drift.UnsentKeys,
-	drift.EmptyValues,
+	bugs.InProviders,
 	drift.SingleTagConflicts,
 	drift.VolumeTagConflicts,
-	drift.RepeatedVolumeDefaults,
 	drift.ServiceEdits,
 	required.MissingKeys,
 	required.UnverifiedKeys,

@@ -6,10 +6,10 @@ import (
 )
 
 // releases has, for each version of a Terraform provider that a message names, a release of Pulumi's package that is built on it.
-// Source: the changelog of pulumi-aws, pulumi-aws#3565, pulumi-gcp#2930, and the dates of the packages' releases.
+// Source: the changelog of pulumi-aws, pulumi-aws#3565, and the dates of the packages' releases.
 var releases = map[string]string{
 	"3.38": "aws package 4.2", "4.23": "aws package 5.11", "5.0": "aws package 6.0", "5.39": "aws package 6.25", "5.40": "aws package 6.27",
-	"5.45.1": "gcp package 8.18", "6.0": "gcp package 8.0", "6.18.1": "gcp package 8.18",
+	"6.0": "gcp package 8.0",
 }
 
 // providerVersion matches a version as the tables of facts give it, which is not that of Pulumi's package.

@@ -12,8 +12,6 @@ func TestVersionsAreThoseOfPulumisPackages(t *testing.T) {
 	for said, want := range map[string]string{
 		"with version " + cloud.HasDefaultTags.From.Short() + " of the provider or later": "with Pulumi's aws package 4.2 or later",
 		"Upgrade the provider to " + cloud.ConfusesRepeatedDefaults.Until.Short() + ".":   "Upgrade Pulumi's aws package to 6.0.",
-		"Upgrade the provider to " + cloud.FightsGKELabels[0].Until.String() + ".":        "Upgrade Pulumi's gcp package to 8.18.",
-		"Upgrade the provider to " + cloud.FightsGKELabels[1].Until.String() + ".":        "Upgrade Pulumi's gcp package to 8.18.",
 		"from provider 5.39 the defaults":                                                 "from Pulumi's aws package 6.25 the defaults",
 		"from provider 9.9":                                                               "from underlying Terraform provider 9.9",
 		"In version 5 of the provider":                                                    "In version 5 of the provider",

@@ -11,7 +11,7 @@ import (
 )
 
 // SingleTagConflicts finds single-tag resources on something whose own resource takes the tag off again.
-var SingleTagConflicts = &lint.Check{Name: "single-tag-conflicts", Rules: []*lint.Rule{perpetualDiffRule}, Run: findSingleTagConflicts}
+var SingleTagConflicts = &lint.Check{Name: "single-tag-conflicts", Rules: []*lint.Rule{PerpetualDiffRule}, Run: findSingleTagConflicts}
 
 func findSingleTagConflicts(pass *lint.Pass) {
 	for _, in := range pass.Tags.Maps() {
@@ -71,7 +71,7 @@ func describeConflict(group lint.Group, owner *model.Resource) lint.Wording {
 }
 
 // VolumeTagConflicts finds volume_tags that another writer of the same volumes undoes.
-var VolumeTagConflicts = &lint.Check{Name: "volume-tag-conflicts", Rules: []*lint.Rule{perpetualDiffRule}, Run: findVolumeTagConflicts}
+var VolumeTagConflicts = &lint.Check{Name: "volume-tag-conflicts", Rules: []*lint.Rule{PerpetualDiffRule}, Run: findVolumeTagConflicts}
 
 func findVolumeTagConflicts(pass *lint.Pass) {
 	for _, attachment := range pass.Tags.OfType("aws_volume_attachment") {
@@ -113,36 +113,5 @@ func describeVolumeConflict(group lint.Group, volume *model.Resource) lint.Wordi
 		Detail: model.Say("%s is read from and written to every attached volume, and %s (%s) sets other tags on one of them.",
 			invalid.VolumeTagsArgument, model.Quote(volume.Block), model.Position(volume.Header)),
 		Advice: model.Say("Move the map from %s to the %s of the instance's %s.", invalid.VolumeTagsArgument, model.Term("tags"), model.Term("root_block_device")),
-	}
-}
-
-// RepeatedVolumeDefaults finds volume_tags that repeat a default, on a provider version that cannot cope with it.
-var RepeatedVolumeDefaults = &lint.Check{
-	Name: "repeated-volume-defaults", Rules: []*lint.Rule{perpetualDiffRule}, Run: findRepeatedVolumeDefaults,
-}
-
-func findRepeatedVolumeDefaults(pass *lint.Pass) {
-	for _, in := range pass.Tags.Maps() {
-		if in.Type != cloud.EC2Instance || in.Name != "volume_tags" || in.Provider.Versions.Within(cloud.RepeatsVolumeDefaults) != model.Yes {
-			continue
-		}
-		defaults := flow.DefaultTags(in.Provider)
-		repeats := slices.DeleteFunc(in.Tags.Entries(), func(tag model.Entry) bool {
-			return model.SameText(tag.Value, defaults.Field(tag.Key)) != model.Yes || ignoresChanges(in, tag.Key) != model.No
-		})
-		for _, tag := range repeats {
-			fault := lint.TagFault(model.PerpetualDiff, model.Warning, in, tag, describeVolumeRepeat)
-			fault.Remedy = model.RemoveOwnTags{Resource: in.Resource, Tags: slices.Concat([]model.Entry{tag}, repeats)}
-			pass.Report(fault)
-		}
-	}
-}
-
-func describeVolumeRepeat(group lint.Group) lint.Wording {
-	return lint.Wording{
-		Headline: model.Say("%s will show as added to %s in every plan, on %s", group.QuotedKeys(), invalid.VolumeTagsArgument, group.Resources("instance")),
-		Detail: model.Say("%s the provider's defaults, and %s cannot tell the two apart.",
-			group.Plural("The tag repeats", "The tags repeat"), lint.PackageInUse(group[0].Resource.Provider.Package)),
-		Advice: model.Say("Delete %s from %s. The defaults reach the volumes anyway.", group.QuotedKeys(), invalid.VolumeTagsArgument),
 	}
 }

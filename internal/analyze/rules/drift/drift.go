@@ -6,7 +6,5 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
-// The rules of this family.
-var (
-	perpetualDiffRule = &lint.Rule{ID: model.PerpetualDiff}
-)
+// PerpetualDiffRule is the rule of this family.
+var PerpetualDiffRule = &lint.Rule{ID: model.PerpetualDiff}

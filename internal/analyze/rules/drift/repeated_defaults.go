@@ -12,7 +12,7 @@ import (
 
 // RepeatedDefaults finds tags that repeat a default on a provider version that cannot cope with it.
 var RepeatedDefaults = &lint.Check{
-	Name: "repeated-defaults", Rules: []*lint.Rule{perpetualDiffRule, invalid.TagRule}, Run: findRepeatedDefaults,
+	Name: "repeated-defaults", Rules: []*lint.Rule{PerpetualDiffRule, invalid.TagRule}, Run: findRepeatedDefaults,
 }
 
 func findRepeatedDefaults(pass *lint.Pass) {

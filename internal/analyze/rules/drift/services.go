@@ -11,7 +11,7 @@ import (
 )
 
 // ServiceEdits finds what a service writes or reads back differently, and the provider then sets out to undo.
-var ServiceEdits = &lint.Check{Name: "service-edits", Rules: []*lint.Rule{perpetualDiffRule}, Run: findServiceEdits}
+var ServiceEdits = &lint.Check{Name: "service-edits", Rules: []*lint.Rule{PerpetualDiffRule}, Run: findServiceEdits}
 
 func findServiceEdits(pass *lint.Pass) {
 	for _, group := range pass.Tags.OfType(cloud.NodeGroup) {
@@ -21,8 +21,6 @@ func findServiceEdits(pass *lint.Pass) {
 		switch {
 		case in.Type == cloud.AKSNodePool && in.Name == "node_labels":
 			pass.Report(missingSpotLabel(in)...)
-		case strings.HasSuffix(in.Name, "node_config.resource_labels"):
-			pass.Report(removedGKELabels(in)...)
 		case in.Name == "":
 			pass.Report(insightsLinks(in)...)
 		}
@@ -74,27 +72,13 @@ func missingSpotLabel(in flow.TagMap) []lint.Fault {
 	return []lint.Fault{fault}
 }
 
-// setsOrIgnores reports whether the author may have set or ignored some key with a prefix.
-func setsOrIgnores(in flow.TagMap, prefix string) bool {
+// SetsOrIgnores reports whether the author may have set or ignored some key with a prefix.
+func SetsOrIgnores(in flow.TagMap, prefix string) bool {
 	hasPrefix := func(text string) bool { return strings.HasPrefix(text, prefix) }
 	_, ignored := in.Ignored.Covers(in.Path...)
 	sets := slices.ContainsFunc(in.Entries, func(tag model.Entry) bool { return hasPrefix(tag.Key) })
 	ignores := slices.ContainsFunc(in.Ignored.Paths, func(item model.IgnoredPath) bool { return slices.ContainsFunc(item.Steps, hasPrefix) })
 	return sets || in.Tags.IsOpen() || ignores || ignored != model.No
-}
-
-func removedGKELabels(in flow.TagMap) []lint.Fault {
-	affected := slices.IndexFunc(cloud.FightsGKELabels, func(faulty model.Versions) bool { return in.Provider.Versions.Within(faulty) == model.Yes })
-	if affected < 0 || setsOrIgnores(in, cloud.GKELabelPrefix) {
-		return nil
-	}
-	return []lint.Fault{lint.ArgumentFault(model.PerpetualDiff, model.Warning, in.Resource, in.Name, in.Tags, func(group lint.Group) lint.Wording {
-		return lint.Wording{
-			Headline: model.Say("GKE's own %s labels will show as removed in every plan, on %s", model.Quote(cloud.GKELabelPrefix), group.Resources("resource")),
-			Detail:   model.Say("GKE adds these labels to %s, and %s tries to remove them.", model.Term("resource_labels"), lint.PackageInUse(in.Provider.Package)),
-			Advice:   model.Say("Upgrade the provider to " + cloud.FightsGKELabels[affected].Until.String() + " or later."),
-		}
-	})}
 }
 
 // insightsLinks is only a notice, since Azure adds the links at a time of its own choosing.
@@ -103,7 +87,7 @@ func insightsLinks(in flow.TagMap) []lint.Fault {
 		setting := in.Args.At(path...)
 		return setting.Text != "" || setting.Ref != nil && setting.Ref.Attribute != ""
 	})
-	if !usesInsights || setsOrIgnores(in, cloud.HiddenLinkPrefix) {
+	if !usesInsights || SetsOrIgnores(in, cloud.HiddenLinkPrefix) {
 		return nil
 	}
 	fault := lint.ArgumentFault(model.PerpetualDiff, model.Notice, in.Resource, in.Name, in.Written, func(group lint.Group) lint.Wording {

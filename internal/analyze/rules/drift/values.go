@@ -11,7 +11,7 @@ import (
 )
 
 // VolatileValues finds tags whose value differs on every run, and whose changes are not ignored.
-var VolatileValues = &lint.Check{Name: "volatile-values", Rules: []*lint.Rule{perpetualDiffRule}, Run: findVolatileValues}
+var VolatileValues = &lint.Check{Name: "volatile-values", Rules: []*lint.Rule{PerpetualDiffRule}, Run: findVolatileValues}
 
 func findVolatileValues(pass *lint.Pass) {
 	var faults []lint.Fault
@@ -129,7 +129,7 @@ func describeVolatile(group lint.Group, in flow.TagMap, key string) lint.Wording
 }
 
 // UnsentKeys finds keys that the AWS provider leaves out of what it sends or reads, though the plan lists them.
-var UnsentKeys = &lint.Check{Name: "unsent-keys", Rules: []*lint.Rule{perpetualDiffRule}, Run: findUnsentKeys}
+var UnsentKeys = &lint.Check{Name: "unsent-keys", Rules: []*lint.Rule{PerpetualDiffRule}, Run: findUnsentKeys}
 
 func findUnsentKeys(pass *lint.Pass) {
 	for _, in := range pass.Tags.Maps() {
@@ -192,42 +192,6 @@ func describeSetAndIgnored(group lint.Group, path []string) lint.Wording {
 	return lint.Wording{
 		Headline: model.Say("%s will show as added in every plan, on %s", group.QuotedKeys(), group.Resources("resource")),
 		Detail:   model.Say("The provider's %s covers %s, so the provider never reads %s back.", model.Term("ignore_tags"), keys, group.Plural("that tag", "those tags")),
-		Advice:   advice,
-	}
-}
-
-// EmptyValues finds tags whose empty value the provider version in use mishandles.
-var EmptyValues = &lint.Check{Name: "empty-values", Rules: []*lint.Rule{perpetualDiffRule}, Run: findEmptyValues}
-
-func findEmptyValues(pass *lint.Pass) {
-	for _, in := range pass.Tags.Maps() {
-		if in.Name != "" || in.Provider.Name != cloud.AWSProvider || !flow.TakesDefaults(in.Resource) {
-			continue
-		}
-		for _, tag := range in.Entries {
-			if tag.Value.Kind != model.String || tag.Value.Text != "" || ignoresChanges(in, tag.Key) != model.No {
-				continue
-			}
-			if i := slices.IndexFunc(cloud.EmptyValueFaults, func(row cloud.EmptyValueFault) bool {
-				hasBug := row.Binds(in.Type) && in.Provider.Versions.Within(row.Versions) == model.Yes
-				return hasBug && (!row.OnlyDefaults || in.IsDefault(tag.Key))
-			}); i >= 0 {
-				row := cloud.EmptyValueFaults[i]
-				pass.Report(lint.TagFault(model.PerpetualDiff, row.Severity, in, tag, func(group lint.Group) lint.Wording { return describeEmpty(group, row) }))
-			}
-		}
-	}
-}
-
-func describeEmpty(group lint.Group, row cloud.EmptyValueFault) lint.Wording {
-	advice := model.Say("Write %s with a value, or delete the %s.", model.Lines(group.Entries()...), group.Plural("tag", "tags"))
-	if row.Fixed != "" {
-		advice = model.Sentences(advice, model.Say("Upgrading the provider to "+row.Fixed+" or later also fixes this."))
-	}
-	worst := group.Worst()
-	return lint.Wording{
-		Headline: model.Say("%s "+row.Outcome+", on %s", worst.QuotedKeys(), worst.Resources("resource")),
-		Detail:   model.Say("%s, and %s "+row.Why+".", worst.Plural("The value is empty", "The values are empty"), lint.PackageInUse(group[0].Resource.Provider.Package)),
 		Advice:   advice,
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // IgnoredChanges finds tags that the author sets and also names as ignored, and edits that ignore_changes of a whole argument keeps back.
-var IgnoredChanges = &lint.Check{Name: "ignored-changes", Rules: []*lint.Rule{changeIgnoredRule}, Run: findIgnoredChanges}
+var IgnoredChanges = &lint.Check{Name: "ignored-changes", Rules: []*lint.Rule{ChangeIgnoredRule}, Run: findIgnoredChanges}
 
 func findIgnoredChanges(pass *lint.Pass) {
 	var faults []lint.Fault
@@ -146,7 +146,7 @@ func ignoredByName(resource *model.Resource, choices *creationOnly) []lint.Fault
 
 func ignoredFault(resource *model.Resource, tag model.Entry, ignoredAt model.Range, describe func(lint.Group) lint.Wording) lint.Fault {
 	return lint.Fault{
-		ID: lint.ID{Rule: changeIgnoredRule.ID, Key: tag.Key, Value: tag.Value.Text}, Severity: model.Warning, Resource: resource,
+		ID: lint.ID{Rule: ChangeIgnoredRule.ID, Key: tag.Key, Value: tag.Value.Text}, Severity: model.Warning, Resource: resource,
 		Anchor: model.AnchorOfTag(tag, resource), Alone: true, Tag: tag, Describe: describe,
 		Causes: func() []model.Range {
 			return slices.Concat([]model.Range{ignoredAt}, lint.Places(tag.Value.Trail), lint.Surroundings(resource))

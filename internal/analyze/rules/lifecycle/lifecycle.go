@@ -8,6 +8,6 @@ import (
 // The rules of this family.
 var (
 	removedRule       = &lint.Rule{ID: "tag-removed", LosesTag: true, FixedByKey: true}
-	changeIgnoredRule = &lint.Rule{ID: "tag-change-ignored", FollowsFrom: comesWithFix}
-	replacementRule   = &lint.Rule{ID: "tag-forces-replacement", Place: editedEntry, FollowsFrom: isPriceOfOther}
+	ChangeIgnoredRule = &lint.Rule{ID: "tag-change-ignored", FollowsFrom: comesWithFix}
+	ReplacementRule   = &lint.Rule{ID: "tag-forces-replacement", Place: editedEntry, FollowsFrom: isPriceOfOther}
 )

@@ -13,7 +13,7 @@ import (
 )
 
 // Replacements finds changes of tags that replace a resource or roll its nodes.
-var Replacements = &lint.Check{Name: "replacements", Rules: []*lint.Rule{replacementRule}, Run: findReplacements}
+var Replacements = &lint.Check{Name: "replacements", Rules: []*lint.Rule{ReplacementRule}, Run: findReplacements}
 
 func findReplacements(pass *lint.Pass) {
 	for _, pair := range pass.Change.Pairs() {
@@ -71,7 +71,7 @@ func replacementFault(set *change.Set, pair change.Pair, replacement change.Repl
 	}
 	tag.Value.Sensitive = tag.Value.Sensitive || was.Value.Sensitive
 	return lint.Fault{
-		ID: lint.ID{Rule: replacementRule.ID, Key: key}, Resource: pair.Head.Resource, Age: lint.New, Anchor: anchor, Tag: tag,
+		ID: lint.ID{Rule: ReplacementRule.ID, Key: key}, Resource: pair.Head.Resource, Age: lint.New, Anchor: anchor, Tag: tag,
 		Causes: func() []model.Range {
 			return slices.Concat(lint.Places(tag.Value.Trail), editsOn(set, was.Origin, was.Value.Trail), lint.Surroundings(owner), lint.Surroundings(pair.Head.Resource))
 		},
@@ -167,7 +167,8 @@ func isPriceOfOther(effect lint.Fault, others lint.ChangeFaults) bool {
 		return others.FixesKey(key)
 	}
 	// Whatever changes in the same roll has the same cause.
-	return slices.ContainsFunc(effect.Detail.(changedKeys), isFixed) || others.Brings(effect, func(string) bool { return true })
+	changed, _ := effect.Detail.(changedKeys)
+	return isFixed(effect.Key) || slices.ContainsFunc(changed, isFixed) || others.Brings(effect, func(string) bool { return true })
 }
 
 // editedEntry names the entry of a shared map whose edit replaces what a module makes.

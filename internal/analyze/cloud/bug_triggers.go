@@ -1,0 +1,92 @@
+package cloud
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Trigger is what source must show for a bug to strike. All of its parts must hold.
+type Trigger struct {
+	// In has the paths of the maps that it is about. It is empty for the resource's own tags.
+	In [][]string
+	// Signs are its plain words, in the order written.
+	Signs []Sign
+	// LacksKey is a key that the map must not have, or with a final *, the start of such keys.
+	LacksKey  string
+	Arguments []Condition
+	// Changes are arguments of which one must change while the tags do not.
+	Changes []Setting
+
+	written string
+}
+
+// Setting is an argument, and the value that it has when it is left out, if any.
+type Setting struct{ Path, Default string }
+
+// Sign is a word of a trigger that takes no argument.
+type Sign string
+
+// The signs. The head of bugs.tsv explains each.
+const (
+	HasTags        Sign = "tags"
+	HasAnyTags     Sign = "any-tags"
+	HasNoTags      Sign = "no-tags"
+	HasDefaults    Sign = "defaults"
+	EmptyValue     Sign = "empty-value"
+	EmptyDefault   Sign = "empty-default"
+	NullValue      Sign = "null-value"
+	UnknownValue   Sign = "unknown-value"
+	RepeatsDefault Sign = "repeats-default"
+	Created        Sign = "created"
+	TagsChange     Sign = "tags-change"
+	KeyRemoved     Sign = "key-removed"
+	OnlyTerraform  Sign = "terraform"
+	Widespread     Sign = "widespread"
+)
+
+var signs = []Sign{
+	HasTags, HasAnyTags, HasNoTags, HasDefaults, EmptyValue, EmptyDefault, NullValue, UnknownValue, RepeatsDefault,
+	Created, TagsChange, KeyRemoved, OnlyTerraform, Widespread,
+}
+
+// Has reports whether a sign is among the trigger's.
+func (t Trigger) Has(sign Sign) bool { return slices.Contains(t.Signs, sign) }
+
+// NeedsUpdate reports whether only an edit to a resource that exists sets the bug off.
+func (t Trigger) NeedsUpdate() bool {
+	return t.Has(TagsChange) || t.Has(KeyRemoved) || t.Changes != nil
+}
+
+func parseTrigger(written string) (Trigger, error) {
+	trigger := Trigger{written: written}
+	for _, word := range strings.Fields(written) {
+		switch name, argument, _ := strings.Cut(word, ":"); {
+		case slices.Contains(signs, Sign(word)):
+			trigger.Signs = append(trigger.Signs, Sign(word))
+		case argument == "":
+			return trigger, fmt.Errorf("no sign is called %q", word)
+		case name == "in":
+			for path := range strings.SplitSeq(argument, "|") {
+				trigger.In = append(trigger.In, strings.Split(path, "."))
+			}
+		case name == "lacks-key":
+			trigger.LacksKey = argument
+		case name == "set":
+			trigger.Arguments = append(trigger.Arguments, Condition{argument, []string{Set}})
+		case name == "unset":
+			trigger.Arguments = append(trigger.Arguments, Condition{argument, []string{Unset}})
+		case name == "is" && strings.Contains(argument, "="):
+			path, values, _ := strings.Cut(argument, "=")
+			trigger.Arguments = append(trigger.Arguments, Condition{path, strings.Split(values, "|")})
+		case name == "changes":
+			for setting := range strings.SplitSeq(argument, "|") {
+				path, value, _ := strings.Cut(setting, "=")
+				trigger.Changes = append(trigger.Changes, Setting{path, value})
+			}
+		default:
+			return trigger, fmt.Errorf("%q is no part of a trigger", word)
+		}
+	}
+	return trigger, nil
+}

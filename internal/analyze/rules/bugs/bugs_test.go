@@ -1,0 +1,113 @@
+package bugs_test
+
+import (
+	"testing"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
+	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest/snippet"
+	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest/twins"
+)
+
+func locked(provider, version string) analyzetest.Tree {
+	return analyzetest.Tree{".terraform.lock.hcl": "provider \"registry.terraform.io/hashicorp/" + provider + "\" {\n  version = \"" + version + "\"\n}\n"}
+}
+
+func TestValuesKnownOnlyAfterApply(t *testing.T) {
+	provider := snippet.AWSDefaults("~> 4.0", `{ Team = "a" }`) + "variable \"unset\" {}\ndata \"aws_vpc\" \"it\" {}\n"
+	vpc := snippet.Resource("aws_vpc", "cidr_block", "var.unset")
+	subnet := func(value string) string { return snippet.Resource("aws_subnet", "tags", "{ Name = "+value+" }") }
+	late := subnet(`"in-${aws_vpc.it.id}"`)
+	twins.RunTable(t, []twins.Row{
+		{
+			Name: "it may exist already", Source: provider + vpc + subnet("@@"), Bad: "aws_vpc.it.arn", Want: "notice provider-tag-bug Name", Says: "may make",
+			Good: []string{"var.unset", "data.aws_vpc.it.id", "aws_vpc.it.cidr_block", "aws_vpc.it.instance_tenancy"},
+		},
+		{Name: "it is new", Source: provider + "@@", Base: "\n", Bad: vpc + late, Want: "warning provider-tag-bug Name", Says: "5.0.0", At: "Name"},
+		{Name: "the value is in the state", Source: provider + vpc + "@@", Base: "\n", Good: []string{late}},
+		{
+			Name: "several lines", Source: provider + vpc + late + snippet.Resource("aws_route_table", "tags", "{ Of = aws_vpc.it.id }"),
+			Want: "notice provider-tag-bug Name,Of", At: "~> 4.0",
+		},
+		{Name: "a version in doubt", Source: snippet.AWSDefaults("@@", `{ Team = "a" }`) + vpc + late, Good: []string{">= 4.0", "< 5.0"}},
+		{Name: "a type that takes no defaults", Source: provider + vpc + snippet.Resource("aws_autoscaling_group", "tag.key", "\"a\"\nvalue = @@"), Good: []string{"aws_vpc.it.id"}},
+	})
+}
+
+func TestUpdates(t *testing.T) {
+	insights := snippet.Resource("azurerm_application_insights", "name", "\"a\"\n@@")
+	const tags = "tags = { Team = \"a\" }\n"
+	replica := func(team string) string { return "georeplications {\ntags = { Team = \"" + team + "\" }\n}\n" }
+	twins.RunTable(t, []twins.Row{
+		{
+			Name: "another argument", Source: insights, Others: locked("azurerm", "4.46.0"), Base: tags, Bad: tags + "retention_in_days = 30",
+			Good: []string{tags + "retention_in_days = 90", "tags = { Team = \"b\" }\nretention_in_days = 30", tags + "retention_in_days = 30" + snippet.Ignoring("[retention_in_days]")},
+			Want: "warning provider-tag-bug Team", At: "retention_in_days", Says: "4.49.0",
+		},
+		{
+			Name: "a reference is added", Source: insights + snippet.Resource("azurerm_log_analytics_workspace", "name", `"a"`), Others: locked("azurerm", "4.46.0"),
+			Base: tags, Bad: tags + "workspace_id = azurerm_log_analytics_workspace.it.id", Want: "warning provider-tag-bug Team", At: "workspace_id",
+		},
+		{
+			Name: "a repeated block", Source: snippet.Resource("azurerm_container_registry", "name", "\"a\"\n@@"), Others: locked("azurerm", "3.90.0"),
+			Base: replica("a") + replica("a"), Bad: replica("b") + replica("b"), Good: []string{replica("b")}, Want: "warning tag-forces-replacement Team", Says: "a part of",
+		},
+		{
+			Name: "a key is removed", Source: snippet.Resource("google_dns_managed_zone", "labels", "@@"), Others: locked("google", "4.20.0"),
+			Base: `{ a = "a", b = "b" }`, Bad: `{ a = "a" }`, Good: []string{`{ a = "a", b = "c" }`}, Want: "warning tag-change-ignored b",
+		},
+		{
+			Name: "every resource", Source: snippet.Resource("aws_vpc", "tags", `{ a = "@@" }`) + snippet.Resource("aws_subnet", "tags", `{ a = "@@" }`),
+			Others: locked("aws", "5.6.0"), Base: "a", Bad: "b", Want: "warning tag-forces-replacement a", At: "5.6.0",
+		},
+	})
+}
+
+func TestBumpsOfTheLockAlone(t *testing.T) {
+	tagged := func(resourceType string) string { return snippet.Resource(resourceType, "tags", `{ Team = "a" }`) }
+	twins.RunTable(t, []twins.Row{
+		{
+			Name: "the next update", Source: tagged("azurerm_application_insights"), Others: locked("azurerm", "@@"),
+			Base: "4.33.0", Bad: "4.46.0", Good: []string{"4.49.0"}, Want: "warning provider-tag-bug", At: "4.46.0",
+		},
+		{Name: "it was faulty before", Source: tagged("azurerm_application_insights"), Others: locked("azurerm", "@@"), Base: "4.40.0", Good: []string{"4.46.0"}},
+		{Name: "no tags to lose", Source: snippet.Resource("azurerm_application_insights", "name", `"a"`), Others: locked("azurerm", "@@"), Base: "4.33.0", Good: []string{"4.46.0"}},
+		{
+			Name: "every resource", Source: tagged("aws_vpc") + tagged("aws_subnet"), Others: locked("aws", "@@"),
+			Base: "5.5.0", Bad: "5.6.0", Good: []string{"5.6.1"}, Want: "warning provider-tag-bug", At: "5.6.0", Says: "2 resources",
+		},
+		{
+			Name: "a diff", Source: snippet.Resource("kubernetes_namespace", "metadata.name", `"a"`), Others: locked("kubernetes", "@@"),
+			Base: "2.2.0", Bad: "2.3.0", Good: []string{"2.3.1"}, Want: "warning perpetual-diff",
+		},
+	})
+}
+
+func TestDiffsThatAreIgnored(t *testing.T) {
+	twins.RunTable(t, []twins.Row{{
+		Name: "a label of the service", Others: locked("google", "4.68.0"),
+		Source: snippet.Resource("google_cloud_run_service", "name", "\"a\"\ntemplate {\nmetadata {}\n}"+snippet.Ignoring("[@@]")),
+		Bad:    "traffic", Good: []string{"template[0].metadata[0].labels", `template[0].metadata[0].labels["run.googleapis.com/startupProbeType"]`},
+		Want: "warning perpetual-diff", Says: "4.76.0",
+	}})
+}
+
+func TestPulumi(t *testing.T) {
+	project := func(pkg, version, statements string) analyzetest.Tree {
+		return snippet.TypeScript(statements).With(analyzetest.Tree{"app/package.json": `{"dependencies": {"@pulumi/` + pkg + `": "` + version + `"}}`})
+	}
+	const insights = "import * as azure from \"@pulumi/azure\";\nnew azure.appinsights.Insights(\"it\", { retentionInDays: "
+	twins.RunTable(t, []twins.Row{
+		{
+			Name: "an update", Others: project("azure", "6.27.0", insights+`@@, tags: { Team: "a" } });`),
+			Base: "30", Bad: "60", Want: "warning provider-tag-bug Team", Says: "@pulumi/azure@^6.30.0",
+		},
+		{
+			Name: "a bump", Others: project("azure", "@@", insights+`30, tags: { Team: "a" } });`),
+			Base: "6.24.0", Bad: "6.25.0", Good: []string{"6.30.0", "^6.25.0"}, Want: "warning provider-tag-bug", At: "6.25.0",
+		},
+		{
+			Name: "a diff", Others: project("gcp", "@@", `new gcp.container.NodePool("it", { nodeConfig: { resourceLabels: { a: "b" } } });`),
+			Bad: "8.16.0", Good: []string{"8.17.0"}, Want: "warning perpetual-diff", Says: "8.17.0",
+		},
+	})
+}
