@@ -6,25 +6,6 @@ import (
 	"strings"
 )
 
-var (
-	broadName    = regexp.MustCompile(`(?i)common|default|shared|global|(\b|_)(base|all_)|standard|(^|\.)(tags|labels)$`)
-	sharedName   = regexp.MustCompile(`(?i)common|shared|global|(\b|_)all_`)
-	specificName = regexp.MustCompile(`(?i)overrid|extra|additional|custom|specific|only`)
-)
-
-// SoundsBroad reports whether a map seems meant for many resources, as local.common_tags and a plain var.tags do. When
-// such a map beats a value that was written for one resource, the order of the merge is likely a slip.
-func SoundsBroad(name string) bool { return broadName.MatchString(name) }
-
-// SoundsShared is the part of SoundsBroad that says so outright. A plain var.tags may as well hold a caller's last word.
-func SoundsShared(name string) bool { return sharedName.MatchString(name) }
-
-// SoundsSpecific reports whether a map seems meant to win, as extra_tags and tag_overrides do.
-func SoundsSpecific(name string) bool { return specificName.MatchString(name) }
-
-// SoundsLikeFallback reports whether an input seems meant to lose, as node_group_defaults does.
-func SoundsLikeFallback(name string) bool { return strings.HasSuffix(name, "defaults") }
-
 var runKey = regexp.MustCompile(`(?i)date|time|creat|modif|deploy|commit|sha\b|revision|build|run\b|run_?id`)
 
 // DescribesRun reports whether a key seems to record when or by what a resource was deployed. A pipeline gives such a

@@ -4,10 +4,6 @@ import "testing"
 
 func TestIntent(t *testing.T) {
 	check(t, []guess{
-		{"SoundsBroad", SoundsBroad, list("local.common_tags var.tags base_labels all_tags"), list("database_tags install_tags node_tags")},
-		{"SoundsShared", SoundsShared, list("globalTags var.all_tags"), list("var.tags default_tags")},
-		{"SoundsSpecific", SoundsSpecific, list("extra_tags tagOverrides"), list("tags common_tags")},
-		{"SoundsLikeFallback", SoundsLikeFallback, list("node_group_defaults"), list("default_tags")},
 		{"DescribesRun", DescribesRun, list("CreatedAt git-sha run_id"), list("Owner Shared")},
 		{"NamesResource", NamesResource, list("Name"), list("name AppName")},
 		{"NamesNodeGroup", NamesNodeGroup, list("NodeGroupName node-group-name"), list("NodeGroup")},

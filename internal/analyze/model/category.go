@@ -24,6 +24,7 @@ const (
 	CategoryRepeated         Category = "repeated"
 	CategoryIgnored          Category = "ignored"
 	CategoryLaunched         Category = "launched"
+	CategoryReadLate         Category = "read late"
 	CategoryExamples         Category = "for examples"
 	CategoryUnverified       Category = "unverified"
 )

@@ -112,6 +112,8 @@ type UseInput struct {
 	// Path is the input's name, then those of the attributes that lead to the tags. At is where the last is written.
 	Path []string
 	At   Range
+	// Branch is the one resource block that lacks an input which its counterpart takes, or empty.
+	Branch string
 }
 
 // Effect asks that the tags arrive, since an input can be accepted and still go nowhere.

@@ -36,7 +36,7 @@ type Step struct {
 	Repeats bool
 	// Doubt is set on a Limited or Doubted step.
 	Doubt Doubt
-	// Name is the key, binding or argument, as the author would say it.
+	// Name is the key, binding or argument, as the author would say it. That of a Literal is the file whose text it reads, if any.
 	Name string
 	// Block names the declaration within its file, such as "module.eks". It is empty for a Literal or MapEntry.
 	Block string
@@ -50,6 +50,19 @@ func (s Step) IsInput() bool { return strings.HasPrefix(s.Name, "var.") }
 
 // IsRootInput reports whether the step is one of the root's variables, which whoever runs it may set.
 func (s Step) IsRootInput() bool { return s.Owner == "" && s.IsInput() }
+
+// IsUnitInputs reports whether the step is the inputs of a Terragrunt file, which call a root as arguments call a module.
+func (s Step) IsUnitInputs() bool {
+	return s.Kind == Binding && s.Block == "inputs" && strings.HasSuffix(s.At.File, ".hcl")
+}
+
+// File is where the step's text is written: the data file that it reads, or else its own.
+func (s Step) File() string {
+	if s.Kind == Literal && s.Name != "" {
+		return s.Name
+	}
+	return s.At.File
+}
 
 // Trail is the way a value came, from where it was written. It is immutable and shares its parts, so extending one
 // costs a single allocation. The nil Trail is empty.

@@ -30,12 +30,14 @@ var Checks = []*lint.Check{
 	invalid.RefusedText,
 	invalid.TooManyTags,
 	invalid.RefusedArguments,
+	invalid.TypedLabels,
 	invalid.KeyCollisions,
 	invalid.Secrets,
 	drift.VolatileValues,
 	drift.UnsentKeys,
 	bugs.InProviders,
 	drift.SingleTagConflicts,
+	drift.LabelConflicts,
 	drift.VolumeTagConflicts,
 	drift.ServiceEdits,
 	required.MissingKeys,
@@ -54,6 +56,7 @@ var Checks = []*lint.Check{
 	neighbors.CopiedBlocks,
 	neighbors.CopiedRoots,
 	neighbors.Slips,
+	lifecycle.DeferredReads,
 }
 
 // IDs lists the id of every rule that a check raises, sorted.

@@ -2,6 +2,7 @@ package drift
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
@@ -14,10 +15,12 @@ import (
 var SingleTagConflicts = &lint.Check{Name: "single-tag-conflicts", Rules: []*lint.Rule{PerpetualDiffRule}, Run: findSingleTagConflicts}
 
 func findSingleTagConflicts(pass *lint.Pass) {
+	writers := singleTagWriters{}
 	for _, in := range pass.Tags.Maps() {
 		if !cloud.IsSingleTag(in.Type) {
 			continue
 		}
+		pass.Report(writers.rivals(in)...)
 		// Another provider may be another account, which has its own tags on a shared subnet or gateway.
 		owner := pass.Tags.OwnerOf(in.Resource)
 		if owner == nil || owner.Provider != in.Provider || !flow.Taggable(owner) {
@@ -41,6 +44,45 @@ func findSingleTagConflicts(pass *lint.Pass) {
 			pass.Report(fault)
 		}
 	}
+}
+
+// singleTagWriters holds the first resource to set each key on each thing.
+type singleTagWriters map[singleTag]flow.TagMap
+
+type singleTag struct {
+	provider *model.Provider
+	// The thing is named by a reference, or else by its text or symbol.
+	ref                     model.Ref
+	resourceType, name, key string
+}
+
+// rivals are the faults of a single-tag resource that gives another value than an earlier one does.
+func (w singleTagWriters) rivals(in flow.TagMap) []lint.Fault {
+	target, id := in.Arg(cloud.TargetOf(in.Type).Argument), singleTag{provider: in.Provider, resourceType: in.Type}
+	switch {
+	case in.MayNotExist || len(in.Entries) != 1:
+		return nil
+	case target.IsScalar():
+		id.name = target.Text
+	case target.Symbol != "":
+		id.name = target.Symbol
+	case target.Ref != nil && target.Ref.Attribute == "id" && !strings.Contains(target.Ref.Resource, model.StandInKey):
+		id.ref = *target.Ref
+	default:
+		return nil
+	}
+	tag := in.Entries[0]
+	id.key = tag.Key
+	first, isSet := w[id]
+	if !isSet {
+		w[id] = in
+	}
+	if !isSet || !lint.Disagrees(first.Tags, tag) || len(in.Ignored.Paths)+len(first.Ignored.Paths) > 0 {
+		return nil
+	}
+	return []lint.Fault{contested(in.Resource, first.Resource, tag,
+		model.Say("%s (%s) gives the same key another value on the same cloud resource.", model.Quote(first.Address), model.Position(first.Header)),
+		model.Say("Delete one of the two, or give them the same value.")).Apart(model.CategoryRepeated)}
 }
 
 // undoes reports whether a resource surely removes or overwrites a tag that something else puts on it.

@@ -21,6 +21,8 @@ func findServiceEdits(pass *lint.Pass) {
 		switch {
 		case in.Type == cloud.AKSNodePool && in.Name == "node_labels":
 			pass.Report(missingSpotLabel(in)...)
+		case in.Name == "" && cloud.HasOrderedTags(in.Type):
+			pass.Report(reorderedTags(in)...)
 		case in.Name == "":
 			pass.Report(insightsLinks(in)...)
 		}
@@ -79,6 +81,20 @@ func SetsOrIgnores(in flow.TagMap, prefix string) bool {
 	sets := slices.ContainsFunc(in.Entries, func(tag model.Entry) bool { return hasPrefix(tag.Key) })
 	ignores := slices.ContainsFunc(in.Ignored.Paths, func(item model.IgnoredPath) bool { return slices.ContainsFunc(item.Steps, hasPrefix) })
 	return sets || in.Tags.IsOpen() || ignores || ignored != model.No
+}
+
+// reorderedTags is only a notice, since AWS may happen to return the order that was written.
+func reorderedTags(in flow.TagMap) []lint.Fault {
+	if _, ignored := in.Ignored.Covers(in.Path...); len(in.Entries) < 2 || ignored != model.No || in.Provider.Versions.Within(cloud.ComparesTagOrder) != model.Yes {
+		return nil
+	}
+	return []lint.Fault{lint.ArgumentFault(model.PerpetualDiff, model.Notice, in.Resource, "tags", in.Written, func(group lint.Group) lint.Wording {
+		return lint.Wording{
+			Headline: model.Say("The tags may show as changed in every plan, on %s", group.Resources("resource")),
+			Detail:   model.Say("AWS returns tags in an order of its own, and %s takes another order for a change.", lint.PackageInUse(in.Provider.Package)),
+			Advice:   lint.UpgradeAdvice(in.Provider.Package, cloud.ComparesTagOrder.Until),
+		}
+	})}
 }
 
 // insightsLinks is only a notice, since Azure adds the links at a time of its own choosing.

@@ -17,6 +17,11 @@ type conflict struct {
 	flow.TagMap
 	winner, loser model.Entry
 	won, lost     []model.Step
+	audiences     *audiences
+}
+
+func newConflict(pass *lint.Pass, tags flow.TagMap, winner, loser model.Entry) conflict {
+	return conflict{tags, winner, loser, winner.Origin.Steps(), loser.Origin.Steps(), audiencesOf(pass)}
 }
 
 // loserTraced continues the loser's trail with the winner's, from the declaration in which both are merged.
@@ -45,6 +50,10 @@ func (c conflict) passedBy() (model.Step, bool) {
 		if step.Kind == model.Argument && c.IsUnder(step.Owner) {
 			return step, true
 		}
+	}
+	// Where a unit gives both, or merges them itself, neither is the module's own.
+	if i := slices.IndexFunc(c.lost, model.Step.IsUnitInputs); i >= 0 && !slices.ContainsFunc(c.won, model.Step.IsUnitInputs) {
+		return c.lost[i], true
 	}
 	return model.Step{}, false
 }
@@ -99,47 +108,10 @@ func (c conflict) refinedElsewhere(traced *flow.Result) bool {
 	})
 }
 
-// broadInputWins reports whether an input for everything beats one for a single thing.
-func (c conflict) broadInputWins(losing model.Step) bool {
-	winning := argumentOf(c.won, losing.Owner)
-	nested := func(steps []model.Step) bool {
-		supply, _ := model.SupplyOf(steps[1:], c.Resource)
-		return len(supply.Holders) > 0
+// isBlanked reports whether the winner is empty only because an input is, which seldom means that the tag should be.
+func (c conflict) isBlanked() bool {
+	isInput := func(step model.Step) bool {
+		return step.Kind == model.Argument || step.Kind == model.Omitted || step.IsInput() || step.IsUnitInputs()
 	}
-	winnerIsForAll := convention.SoundsBroad(winning.Name) && !nested(c.won)
-	loserIsForOne := nested(c.lost) && !convention.SoundsLikeFallback(losing.Name) || !convention.SoundsBroad(losing.Name)
-	return winning.Name != losing.Name && winnerIsForAll && loserIsForOne
-}
-
-// sharedMap finds the name of the map that a tag is a direct entry of. One picked out of a larger map has none.
-func sharedMap(steps []model.Step) (model.Step, bool) {
-	if len(steps) < 2 || steps[1].Kind != model.Binding {
-		return model.Step{}, false
-	}
-	return steps[1], true
-}
-
-// specificAgainst reports whether the loser was written for less than a shared map is for.
-func (c conflict) specificAgainst(shared model.Step) bool {
-	viaCaller := slices.ContainsFunc(c.won, func(step model.Step) bool { return step.Kind == model.Argument && step.At.File != c.lost[0].At.File })
-	if convention.SoundsSpecific(shared.Name) || slices.ContainsFunc(c.lost, func(step model.Step) bool { return step.At == shared.At }) {
-		return false
-	}
-	winnerIsForAll := !viaCaller && convention.SoundsBroad(shared.Name)
-	if named, isNamed := sharedMap(c.lost); isNamed {
-		// A map that yields to a plain variable for tags holds defaults.
-		yields := shared.IsInput() && !convention.SoundsShared(shared.Name)
-		return winnerIsForAll && !yields && !convention.SoundsBroad(named.Name)
-	}
-	if len(c.lost) > 1 {
-		// An entry for one item of a collection, unless the collection picks defaults by environment or the like.
-		isTagsOfItem := c.lost[1].Kind == model.MapEntry && convention.HoldsTags(c.lost[1].Name)
-		return winnerIsForAll && isTagsOfItem && !convention.SoundsBroad(c.lost[len(c.lost)-1].Name)
-	}
-	meeting := slices.IndexFunc(c.won, func(step model.Step) bool { return step.Block != "" && step.At.Contains(c.lost[0].At) })
-	if meeting < 2 || slices.ContainsFunc(c.won[:meeting], func(step model.Step) bool { return step.Kind == model.Argument || step.Kind == model.Omitted }) {
-		return false
-	}
-	// A map with a name of its own that yields to an input holds defaults.
-	return c.won[meeting].Kind != model.Binding || !shared.IsInput() && !convention.SoundsBroad(c.won[meeting].Name)
+	return c.winner.Value.Kind == model.String && c.winner.Value.Text == "" && slices.ContainsFunc(c.winner.Value.Trail.Steps(), isInput)
 }

@@ -37,7 +37,7 @@ func findLosingValues(pass *lint.Pass) {
 				if written == "" || source.IsRemote(written) || !surelyDiffer(winner.Value, loser.Value) {
 					continue
 				}
-				c := conflict{tags, winner, *loser, winner.Origin.Steps(), loser.Origin.Steps()}
+				c := newConflict(pass, tags, winner, *loser)
 				if fault, isFault := c.unintendedFault(pass.Tags); isFault && !isSeenByReader(pass, tags.Resource, winner.Key) {
 					pass.Report(fault)
 				}
@@ -80,6 +80,13 @@ func (c conflict) unintendedFault(traced *flow.Result) (fault lint.Fault, isFaul
 			model.Say("Delete or rename one of the two entries for %s: the one at %s, or the one at %s.", model.Quote(c.loser.Key), model.Position(c.lost[0].At), place))
 		fault.Remedy = nil
 		return fault, true
+	case c.isBlanked():
+		why := model.Say("The key is merged in again afterwards (%s), from an input that is empty.", place)
+		advice := model.Say("%s, or give that input a value.", c.reorderAdvice())
+		if isPassed {
+			advice = c.moduleAdvice(false)
+		}
+		return c.fault(model.Warning, "will be empty on %s", why, advice), true
 	case isPassed && argumentOf(c.won, call.Owner) == nil:
 		return c.faultOfModulesValue(traced, call)
 	case isPassed && c.broadInputWins(call):
@@ -87,10 +94,12 @@ func (c conflict) unintendedFault(traced *flow.Result) (fault lint.Fault, isFaul
 		return c.fault(model.Warning, replaced, why, reorder), true
 	case isPassed:
 		return fault, false
+	case c.layersApart() > 0 && !c.isHandedIn():
+		why := model.Say("%s sets the key too, and comes later in the merge than %s, which serves fewer folders.", model.Quote(c.won[0].File()), model.Quote(c.lost[0].File()))
+		return c.fault(model.Warning, replaced, why, reorder), true
 	}
-	shared, isShared := sharedMap(c.won)
-	setsKeyItself := shared.At.Contains(c.won[0].At) || shared.IsInput()
-	if !isShared || !setsKeyItself || !c.specificAgainst(shared) {
+	shared, loses := c.losesToShared()
+	if !loses {
 		return fault, false
 	}
 	why := model.Say("%s sets the key too (%s), and that value comes later in the merge.", model.Quote(shared.Name), place)
@@ -119,8 +128,7 @@ func (c conflict) faultOfModulesValue(traced *flow.Result, call model.Step) (fau
 	if landsBeside && isHabit {
 		return fault, false
 	}
-	isInSharedMap := slices.ContainsFunc(c.lost, func(step model.Step) bool { return step.Kind == model.Binding && convention.SoundsShared(step.Name) })
-	if landsBeside || isInSharedMap {
+	if landsBeside || c.servesOthers(call) {
 		severity = model.Notice
 	}
 	fault = c.fault(severity, replaced, why, c.moduleAdvice(isHabit))
@@ -143,7 +151,7 @@ func findErasedValues(pass *lint.Pass) {
 			if !erases || !slices.ContainsFunc(winner.Value.Trail.Steps(), isOmitted) {
 				continue
 			}
-			c := conflict{tags, winner, *winner.Overrides, winner.Origin.Steps(), winner.Overrides.Origin.Steps()}
+			c := newConflict(pass, tags, winner, *winner.Overrides)
 			if _, isPassed := c.passedBy(); isPassed && len(c.won) > 0 {
 				pass.Report(c.fault(model.Warning, notReaching,
 					model.Say("The module merges the key in again afterwards (%s), from an input that is null, and that takes the tag away.", model.Position(c.won[0].At)),

@@ -57,6 +57,12 @@ func (m *Module) ReadFile(file string) (data []byte, exists model.Answer) {
 	return data, exists
 }
 
+// PathOf serves the file functions.
+func (m *Module) PathOf(file string) (found string) {
+	m.evaluation.onFiles(file, func(_ *project.Files, resolved string) { found = resolved })
+	return found
+}
+
 // IsPastLimit serves the file functions.
 func (m *Module) IsPastLimit(file string) (is bool) {
 	m.evaluation.onFiles(file, func(files *project.Files, resolved string) { is = files.IsPastLimit(resolved) })

@@ -18,6 +18,8 @@ type Module interface {
 	Root(name string) model.Value
 	// ReadFile reads a path as the file function would. It fails for anything outside the repository.
 	ReadFile(path string) (data []byte, exists model.Answer)
+	// PathOf is the path in the repository of a file that ReadFile reads.
+	PathOf(path string) string
 	// IsPastLimit reports whether only its size keeps a file from being read.
 	IsPastLimit(path string) bool
 	// ListFiles lists what is under a folder, relative to it. Pattern says which of those files matter.

@@ -96,7 +96,11 @@ func (e *Evaluator) callOnFiles(name string, args []model.Value, scope Scope) mo
 	case !utf8.Valid(data):
 		return e.fail()
 	case name == "file":
-		return derived(normalized(string(data)), args...)
+		text := normalized(string(data))
+		if at := args[0].Trail.Start(); at.File != "" {
+			text.Trail = model.NewTrail(model.Step{Kind: model.Literal, Name: scope.Module.PathOf(args[0].Text), At: at})
+		}
+		return derived(text, args...)
 	}
 	return e.templateFile(data, args[0], args[1], scope)
 }

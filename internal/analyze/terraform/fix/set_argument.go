@@ -2,6 +2,7 @@ package fix
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -25,6 +26,14 @@ func (e *editor) setArgument(remedy model.SetArgument) []attempt {
 		text = config.Quote(text)
 	}
 	switch at, reachable := e.code.Follow(resource, remedy.Path); {
+	case reachable && len(at.Rest) == 3 && listedObject(at) != nil:
+		return []attempt{func(draft *rewrite.Draft) model.Title {
+			if written, exists := locate.SlotNamed(listedObject(at), name); exists {
+				return replacing(written.Value, name, text)(draft)
+			}
+			draft.AddEntry(listedObject(at), name+" = "+text)
+			return settingTitle(name, text)
+		}}
 	case !reachable, len(at.Rest) > 1 && at.Block.Body.Attributes[at.Rest[0]] != nil:
 		return e.byInputs(resource, locate.Slot{}, settings([]string{name}, text), true)
 	case at.Written() == nil:
@@ -38,6 +47,21 @@ func (e *editor) setArgument(remedy model.SetArgument) []attempt {
 		value := at.Args.Field(name)
 		return append(e.byInputs(resource, locate.Slot{}, settings(locate.InputsBehind(value, remedy.Resource, name), text), true), e.setLiteral(value, text)...)
 	}
+}
+
+// listedObject is the object that a path's position picks out of a list that is written out, or nil.
+func listedObject(at locate.Path) *hclsyntax.ObjectConsExpr {
+	attribute := at.Block.Body.Attributes[at.Rest[0]]
+	position, err := strconv.Atoi(at.Rest[1])
+	if attribute == nil || err != nil {
+		return nil
+	}
+	list, isList := attribute.Expr.(*hclsyntax.TupleConsExpr)
+	if !isList || position >= len(list.Exprs) {
+		return nil
+	}
+	object, _ := list.Exprs[position].(*hclsyntax.ObjectConsExpr)
+	return object
 }
 
 // settings are the choices of giving one of some inputs a value.

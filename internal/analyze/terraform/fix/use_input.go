@@ -40,6 +40,12 @@ func (e *editor) useInput(remedy model.UseInput) []attempt {
 		}
 	}
 	switch {
+	case remedy.Branch != "":
+		attempts = append(attempts, func(draft *rewrite.Draft) model.Title {
+			block := module.Config().Blocks[remedy.Branch]
+			rewrite.GiveTags(draft, block, argumentFor(name, block.Labels[0]), "var."+name)
+			return model.Say("put %s on %s too", model.Quote("var."+name), model.Quote(remedy.Branch))
+		})
 	case len(remedy.Path) == 1 && !module.UsesVariable(name):
 		attempts = append(attempts, useVariable(module, name))
 	case len(remedy.Path) == 2 && !module.ReadsField(name):

@@ -37,6 +37,8 @@ type inputPart struct {
 	holder model.Step
 	// group is the key of the nearest collection entry around it.
 	group string
+	// branch is the one resource block that should have taken it, if that is known.
+	branch string
 }
 
 func droppedInputs(e *eval.Evaluation, tagged []model.ResourceTags) []model.ReaderFault {
@@ -67,6 +69,8 @@ func (in inputInspector) run() {
 			value, _ = in.module.Argument(name)
 		} else if in.evaluation.Assignment(name) != nil && wasRead {
 			value = in.module.Input(name)
+		} else if !wasRead && namesTags {
+			value = in.givenToRoot(name)
 		}
 		steps := value.Trail.Steps()
 		if len(steps) == 0 {
@@ -75,13 +79,42 @@ func (in inputInspector) run() {
 		input := inputPart{Value: value, declared: declared.Type, names: []string{name}, holder: steps[len(steps)-1]}
 		isUnused := !wasRead && namesTags && !in.module.UsesVariable(name)
 		if isUnused && !config.LacksDeclarations(in.module.Config()) {
-			in.report(input, tagsIn(value), model.Say("The module declares %s and never uses it.", model.Quote(name)),
-				model.Say("In the module, give each resource %s, or merge %s into the tags that it has.",
+			holder := "module"
+			if in.module.Parent() == nil && !in.evaluation.Project().IsUnit(in.evaluation.Deployment().Root) {
+				holder = "root"
+			}
+			in.report(input, tagsIn(value), model.Say("The "+holder+" declares %s and never uses it.", model.Quote(name)),
+				model.Say("In the "+holder+", give each resource %s, or merge %s into the tags that it has.",
 					model.Lines(model.WriteArgument("tags", model.WriteBare("var."+name))), model.Quote("var."+name)))
 		} else {
 			in.walk(input, maxInputDepth)
 		}
+		if !wasRead && namesTags && !isUnused {
+			in.checkBranches(input)
+		}
 	}
+}
+
+// givenToRoot is what a root's own variable files, or its unit's own inputs, give a variable. A file outside its folder
+// is meant for whichever roots take the variable.
+func (in inputInspector) givenToRoot(name string) model.Value {
+	value, given := in.module.GivenInput(name)
+	steps := value.Trail.Steps()
+	if given != model.Yes || len(steps) == 0 || in.evaluation.MayBeSetElsewhere(name) {
+		return model.Value{}
+	}
+	root, file := in.evaluation.Deployment().Root, steps[len(steps)-1].At.File
+	if root != "." && !strings.HasPrefix(file, root+"/") {
+		return model.Value{}
+	}
+	if input, _ := in.evaluation.Setup().UnitInputs.Entry(name); in.evaluation.Assignment(name) == nil {
+		// The finding belongs at the one input, and not at them all.
+		if steps = input.Origin.Steps(); len(steps) == 0 || path.Dir(steps[0].At.File) != root {
+			return model.Value{}
+		}
+		return input.Value.Via(model.NewTrail(steps[0]))
+	}
+	return value
 }
 
 // undeclaredInputs finds the tags that a Terragrunt unit itself gives to a variable that its module lacks. Those of
@@ -243,7 +276,7 @@ func (in inputInspector) report(input inputPart, tags []model.Entry, why, advice
 	}
 	fault := model.ReaderFault{
 		Rule: model.InputIgnored, Severity: model.Warning, Tags: tags, Why: why, Advice: advice,
-		Remedy: model.UseInput{Call: in.module.Call(), Path: input.names, At: input.holder.At},
+		Remedy: model.UseInput{Call: in.module.Call(), Path: input.names, At: input.holder.At, Branch: input.branch},
 	}
 	if holder := input.holder; whole {
 		if holder.Block == "" && in.module.Call() != nil {
@@ -268,6 +301,9 @@ func (in inputInspector) meantFor(input inputPart) []*model.Resource {
 	areLabels := convention.HoldsOnlyLabels(name)
 	var all, ofGroup []*model.Resource
 	for _, resource := range in.evaluation.Deployment().Resources {
+		if input.branch != "" && resource.Block != input.branch {
+			continue
+		}
 		if in.makes(resource) && in.evaluation.Tags().Taggable(resource) && (!areLabels || takesLabels(resource.Type)) {
 			if all = append(all, resource); strings.Contains(resource.Address, "["+config.Quote(group)+"]") {
 				ofGroup = append(ofGroup, resource)

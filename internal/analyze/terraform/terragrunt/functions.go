@@ -67,6 +67,12 @@ func (c *configuration) ReadFile(name string) ([]byte, model.Answer) {
 	return nil, model.Maybe
 }
 
+// PathOf serves the file functions.
+func (c *configuration) PathOf(name string) string {
+	file, _ := inTree(path.Dir(c.file.Path), name)
+	return file
+}
+
 // IsPastLimit serves the file functions.
 func (c *configuration) IsPastLimit(name string) bool {
 	file, inside := inTree(path.Dir(c.file.Path), name)
