@@ -88,13 +88,21 @@ func reorderedTags(in flow.TagMap) []lint.Fault {
 	if _, ignored := in.Ignored.Covers(in.Path...); len(in.Entries) < 2 || ignored != model.No || in.Provider.Versions.Within(cloud.ComparesTagOrder) != model.Yes {
 		return nil
 	}
-	return []lint.Fault{lint.ArgumentFault(model.PerpetualDiff, model.Notice, in.Resource, "tags", in.Written, func(group lint.Group) lint.Wording {
+	fault := lint.ArgumentFault(model.PerpetualDiff, model.Notice, in.Resource, "tags", in.Written, func(group lint.Group) lint.Wording {
 		return lint.Wording{
 			Headline: model.Say("The tags may show as changed in every plan, on %s", group.Resources("resource")),
 			Detail:   model.Say("AWS returns tags in an order of its own, and %s takes another order for a change.", lint.PackageInUse(in.Provider.Package)),
 			Advice:   lint.UpgradeAdvice(in.Provider.Package, cloud.ComparesTagOrder.Until),
 		}
-	})}
+	})
+	// A list keeps no record of the maps that it was made from, so only its keys lead to the caller.
+	for _, tag := range in.Entries {
+		if _, isSupplied := model.SupplyOfTag(tag, in.Resource); isSupplied {
+			fault.Anchor = model.AnchorOfTag(tag, in.Resource)
+			break
+		}
+	}
+	return []lint.Fault{fault}
 }
 
 // insightsLinks is only a notice, since Azure adds the links at a time of its own choosing.
