@@ -57,6 +57,7 @@ var Checks = []*lint.Check{
 	neighbors.CopiedRoots,
 	neighbors.Slips,
 	lifecycle.DeferredReads,
+	neighbors.OmittedTags,
 }
 
 // IDs lists the id of every rule that a check raises, sorted.

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
@@ -39,6 +41,18 @@ func (e *Evaluation) legacyVersionFile() model.Range {
 			return model.Range{}
 		}
 	}
+}
+
+// withoutLegacyBrackets reads ["${list}"] as Terraform 0.11 does: as the list itself.
+func (e *Evaluation) withoutLegacyBrackets(written hclsyntax.Expression, value model.Value) model.Value {
+	brackets, isList := written.(*hclsyntax.TupleConsExpr)
+	if !isList || len(brackets.Exprs) != 1 || value.Kind != model.List || value.Len() != 1 {
+		return value
+	}
+	if _, isInterpolated := brackets.Exprs[0].(*hclsyntax.TemplateWrapExpr); isInterpolated && value.Item(0).Kind == model.List && e.IsLegacy() {
+		return value.Item(0)
+	}
+	return value
 }
 
 func refusesLegacy(module *config.Module) bool {

@@ -95,7 +95,8 @@ func (m *Module) Argument(name string) (model.Value, bool) {
 	if !exists {
 		return model.Value{}, false
 	}
-	return m.evaluation.evaluate(attribute, m.each.Scope, model.Step{Kind: model.Argument, Name: name, Block: m.call.Block, Owner: m.address}), true
+	value := m.evaluation.evaluate(attribute, m.each.Scope, model.Step{Kind: model.Argument, Name: name, Block: m.call.Block, Owner: m.address})
+	return m.evaluation.withoutLegacyBrackets(attribute.Expr, value), true
 }
 
 func (m *Module) arguments() model.Value {
