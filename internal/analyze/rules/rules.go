@@ -52,11 +52,11 @@ var Checks = []*lint.Check{
 	lifecycle.RemovedTags,
 	lifecycle.IgnoredChanges,
 	lifecycle.Replacements,
+	lifecycle.DeferredReads,
 	neighbors.OmittedTags,
 	neighbors.CopiedBlocks,
 	neighbors.CopiedRoots,
 	neighbors.Slips,
-	lifecycle.DeferredReads,
 	neighbors.OmittedTags,
 }
 
