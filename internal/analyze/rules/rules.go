@@ -57,7 +57,6 @@ var Checks = []*lint.Check{
 	neighbors.CopiedBlocks,
 	neighbors.CopiedRoots,
 	neighbors.Slips,
-	neighbors.OmittedTags,
 }
 
 // IDs lists the id of every rule that a check raises, sorted.

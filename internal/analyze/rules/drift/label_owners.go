@@ -8,7 +8,7 @@ import (
 )
 
 // LabelConflicts finds kubernetes_labels whose labels another resource of the same object takes off again.
-var LabelConflicts = &lint.Check{Name: "label-conflicts", Rules: []*lint.Rule{perpetualDiffRule}, Run: findLabelConflicts}
+var LabelConflicts = &lint.Check{Name: "label-conflicts", Rules: []*lint.Rule{PerpetualDiffRule}, Run: findLabelConflicts}
 
 // object identifies a Kubernetes object in one cluster.
 type object struct {

@@ -12,7 +12,7 @@ import (
 )
 
 // DeferredReads finds changes of tags that put off a data source until the apply, and so replace what is made from it.
-var DeferredReads = &lint.Check{Name: "deferred-reads", Rules: []*lint.Rule{replacementRule}, Run: findDeferredReads}
+var DeferredReads = &lint.Check{Name: "deferred-reads", Rules: []*lint.Rule{ReplacementRule}, Run: findDeferredReads}
 
 // lateArgument is an argument that replaces its resource if a data source is read late.
 type lateArgument struct {
