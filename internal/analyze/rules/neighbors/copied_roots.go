@@ -286,6 +286,10 @@ func reportRootCopies(pass *lint.Pass, copies []rootCopy) {
 		if fault.Topic = fault.Anchor.At.File + " " + strings.Join(found.named, " "); found.meant != "" {
 			fault.Remedy = settingTo(found.meant, in, tag)
 		}
+		// A line in the root's own folder can go wrong by being moved.
+		if at := fault.Anchor.At; !strings.HasPrefix(at.File, pass.Tags.Root+"/") && isOldLine(pass, at) {
+			fault.Age = lint.Existing
+		}
 		pass.Report(fault)
 	})
 }

@@ -195,19 +195,26 @@ func reportSlips(pass *lint.Pass, slips []slip) {
 		byTag[one.tag] = append(byTag[one.tag], one)
 	}
 	eachUse(pass, byTag, func(in writtenMap, tag model.Entry, found slip) {
+		var fault lint.Fault
+		at := found.tag.valueAt
 		switch {
 		case found.inKey && found.mattersInKey(pass, in):
-			fault := oddTag(pass, invalid.CollisionRule, in, tag, found.describeKey).Apart(model.CategorySlip.With(model.Category(tag.Key)))
+			at = found.tag.keyAt
+			fault = oddTag(pass, invalid.CollisionRule, in, tag, found.describeKey).Apart(model.CategorySlip.With(model.Category(tag.Key)))
 			if fault.Topic = "key " + tag.Key; isFixable(in) && in.Tags.Has(found.usual.text) != model.Yes {
 				fault.Remedy = model.RenameTag{Resource: in.Resource, Tag: tag, Key: found.usual.text}
 			}
-			pass.Report(fault)
 		case !found.inKey && found.mattersInValue(pass, in):
-			fault := oddTag(pass, copiedRule, in, tag, found.describeValue)
+			fault = oddTag(pass, copiedRule, in, tag, found.describeValue)
 			fault.Anchor = anchorOfPiece(tag.Value, tag, in.Resource).In(model.CategorySlip.With(model.Category(tag.Key)))
 			fault.Topic, fault.Remedy = "value "+found.tag.text+"\x00"+found.usual.text, settingTo(found.usual.text, in, tag)
-			pass.Report(fault)
+		default:
+			return
 		}
+		if isOldLine(pass, at) {
+			fault.Age = lint.Existing
+		}
+		pass.Report(fault)
 	})
 }
 

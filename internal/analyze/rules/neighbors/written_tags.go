@@ -156,8 +156,14 @@ func oddTag(pass *lint.Pass, rule *lint.Rule, in writtenMap, tag model.Entry, de
 	return fault
 }
 
-// wasThere reports whether the merge base wrote a tag in the same way. A change that only adds neighbors, or hands the tag to one
-// more resource, does not bring its fault.
+// isOldLine reports whether there is a change that leaves a line alone. To hand an old line to one more resource or root does not
+// bring its fault.
+func isOldLine(pass *lint.Pass, at model.Range) bool {
+	base := pass.Change.Base
+	return base != nil && !slices.ContainsFunc(base.Diff(), func(hunk model.Hunk) bool { return hunk.New != "" && hunk.Head.Overlaps(at) })
+}
+
+// wasThere reports whether a resource had the same tag at the merge base. A change that only adds neighbors does not bring its fault.
 func wasThere(pass *lint.Pass, base *change.Base, in writtenMap, tag model.Entry) bool {
 	before, now := tagsAtBase(pass), writtenAs(in, tag)
 	return slices.ContainsFunc(append(base.PreviousAddresses(in.Address), in.Address), func(address string) bool {
