@@ -85,7 +85,7 @@ func TestTheClockIsToldOnceWhereItIsRead(t *testing.T) {
 		"in the entry":       {"tags = {\n  At = timestamp()\n}", 3},
 		"through a local":    {"tags = { At = local.now, Also = local.now }\nnow = timestamp()", 3},
 		"in a named format":  {"format = \"YYYY\"\ntags = { At = formatdate(local.format, timestamp()) }", 3},
-		"after a named text": {"env = \"dev\"\ntags = { At = \"${local.env}-${timestamp()}\" }", 3},
+		"after a named text": {"env = \"shop\"\ntags = { At = \"${local.env}-${timestamp()}\" }", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tree := analyzetest.Tree{"net/main.tf": module, "dev/main.tf": root(row.locals), "prod/main.tf": root(row.locals)}
