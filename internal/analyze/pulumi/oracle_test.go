@@ -15,7 +15,7 @@ import (
 // leastExact is how many resources of each program must have every tag known. The others may be unknown, never wrong.
 var leastExact = map[string]int{
 	"component-classes": 10, "config-objects": 4, "loops": 16, "providers": 18, "shared-map-changed": 6,
-	"spread-and-merge": 20, "tag-helpers": 7, "transformations": 5, "transforms": 4,
+	"spread-and-merge": 20, "tag-helpers": 7, "transformations": 5, "transforms": 4, "late-edges": 9,
 
 	"batch-fleet": 8, "layered-settings": 11, "legacy-commonjs": 9, "naming-rules": 0, "policy-hooks": 12,
 	"regional-accounts": 12, "release-pipeline": 8, "service-catalog": 7, "subnet-planner": 3, "tenant-onboarding": 2,

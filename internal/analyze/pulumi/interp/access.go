@@ -45,7 +45,7 @@ func (in *interpreter) member(v value, name string) value {
 		return unknown.from(v)
 	case c.resource.Kind == model.Object && (c.class.base(isProviderClass) != nil || name == "urn"):
 		return in.hostField(plain(c.resource), name)
-	case c.isList || c.class != nil && c.class.base(isUnreadClass) != nil:
+	case c.isList || c.class != nil && c.class.base(isUnreadClass) != nil, in.language() == ir.JavaScript && objectMembers[name]:
 		return unknown.from(v)
 	case in.language() == ir.Go && c.kind == mapKind:
 		return in.decodedField(v, name)

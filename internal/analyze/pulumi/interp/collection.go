@@ -205,7 +205,7 @@ func (in *interpreter) listed(v value, item func(entry) value) state {
 		slices.SortStableFunc(content.entries, func(a, b entry) int { return cmp.Compare(rank(a.key), rank(b.key)) })
 	}
 	items := state{entries: make([]entry, len(content.entries))}
-	if len(content.open) > 0 {
+	if c, ok := v.collection(); len(content.open) > 0 || ok && c.typeName == shownProperties {
 		items.open, items.layers = model.AnyKey, content.layers
 	}
 	placed := len(content.open) == 0

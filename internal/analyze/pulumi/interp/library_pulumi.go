@@ -113,7 +113,7 @@ func (in *interpreter) resolved(v value, depth int) value {
 		return v
 	}
 	copied := in.newCollection(c.kind)
-	if copied.state, copied.typeName = c.clone(), c.typeName; !c.isList {
+	if copied.state, copied.typeName = in.current(c).clone(), c.typeName; !c.isList {
 		copied.original = c
 	}
 	for i, e := range copied.entries {

@@ -77,12 +77,35 @@ func (in *interpreter) each(n *ir.Each) {
 		})
 	}
 	in.inLoop(l, func() {
-		in.visit(items, iterate)
+		in.visit(items, in.following(over, n.Yields, iterate))
 		// A list that grows gives its loop further iterations.
 		if list, ok := over.collection(); ok && list.isList && len(items.open) == 0 && len(list.entries) > len(items.entries) {
 			in.visit(state{open: model.AnyKey}, iterate)
 		}
 	})
+}
+
+// following has a loop see what its body does to the items that are still to come.
+func (in *interpreter) following(over value, yields ir.Yield, act func(item, position value)) func(item, position value) {
+	c, ok := over.collection()
+	if !ok || c.isIterator || c.isList && yields != ir.Items || len(c.open) > 0 {
+		return act
+	}
+	writes := c.writes
+	return func(item, position value) {
+		switch i, isPlaced := position.asInt(); {
+		case c.writes == writes:
+			act(item, position)
+		case c.isList && isPlaced && c.isExact() && i >= len(c.entries):
+		case c.isList:
+			act(in.item(over, position), position)
+		case item.isList():
+			key := in.item(item, number(0))
+			in.when(in.contains(over, key), func() { act(in.list(key, in.lookupOr(over, key, unknown)), position) })
+		default:
+			in.when(in.contains(over, item), func() { act(item, position) })
+		}
+	}
 }
 
 // count lists whole numbers. Past the most that a loop follows, it is open.

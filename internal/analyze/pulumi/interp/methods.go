@@ -157,7 +157,9 @@ func (in *interpreter) mapMethod(v value, name string, c *call) (value, bool) {
 		in.storeThrough(v, null)
 		return null, true
 	case "forEach":
-		in.visit(in.pairsOf(v), func(pair, _ value) { in.apply(key, in.index(pair, number(1)), in.index(pair, number(0))) })
+		in.visit(in.pairsOf(v), in.following(v, ir.Pairs, func(pair, _ value) {
+			in.apply(key, in.index(pair, number(1)), in.index(pair, number(0)))
+		}))
 		return null, true
 	}
 	return unknown, false

@@ -187,13 +187,13 @@ func (in *interpreter) iterationMethod(v value, name string, c *call) (value, bo
 	made := in.newCollection(listKind)
 	switch name {
 	case "map", "forEach", "flatMap":
-		in.visit(items, func(item, position value) {
+		in.visit(items, in.following(v, ir.Items, func(item, position value) {
 			if result := in.apply(callback, item, position, v); name == "flatMap" {
 				in.spreadInto(made, result)
 			} else {
 				in.push(made, entry{value: result})
 			}
-		})
+		}))
 		return of(made), true
 	case "filter", "find", "findIndex", "some", "every":
 		in.visit(items, func(item, position value) {

@@ -101,3 +101,6 @@ func (in *interpreter) argumentsObject() value {
 	}
 	return in.collect(listKind, given)
 }
+
+// objectMembers are what every JavaScript object inherits.
+var objectMembers = words("constructor hasOwnProperty toString valueOf __proto__")

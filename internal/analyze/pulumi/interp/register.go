@@ -133,6 +133,11 @@ func (in *interpreter) declarationOf(c *call) declaration {
 
 func (in *interpreter) register(f *foreign, c *call) model.Value {
 	d := in.declarationOf(c)
+	if id, has := in.lookup(d.options, "id"); has == model.Yes && nullity(id) == model.No {
+		// As with get, the resource exists and the program does not manage it.
+		in.tracer.noteUnreadCall(c)
+		return notNull.Value
+	}
 	resource := in.describe(in.frame, c, d)
 	if resource.Type = f.typeOf(); resource.Type == (program.Type{Package: "aws", Module: "lambda", Name: "CallbackFunction"}) {
 		// Node's SDK derives this class from Function, and passes its arguments on.

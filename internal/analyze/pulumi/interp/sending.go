@@ -96,7 +96,7 @@ func (in *interpreter) yield() {
 // resendStale tells the host of what has changed. Before the end, what was made on another path must wait.
 func (in *interpreter) resendStale(isEnd bool) {
 	stale := in.stale
-	in.stale = nil
+	in.stale, in.copied = nil, in.copied+len(stale)
 	for _, s := range stale {
 		isAhead := in.delay != nil && s.clock < in.delay.before.id && !s.mayBeRead
 		if !isEnd && (!s.isOnPath() || isAhead) {
@@ -160,6 +160,7 @@ func isSameData(a, b model.Value) bool {
 // SDK holds resources back for a transform, Python's sends them first, and in Go it is a race.
 func (in *interpreter) reachBack(h *hook) {
 	overtakes := h.kind == program.Transform && in.language() != ir.Python
+	in.copied += len(in.sendings)
 	for _, s := range in.sendings {
 		isDelayed := s.isDelayed && s.mayBeRead
 		if !s.isOnPath() || !overtakes && !isDelayed || !in.spend(registrationCost) {

@@ -135,9 +135,13 @@ func (l *lowerer) operation(n *syntax.Node) ir.Node {
 	case "assignment_expression":
 		return &ir.Assign{Target: l.target(n.Field("left")), Value: l.expression(n.Field("right")), At: n.At()}
 	case "augmented_assignment_expression":
-		target := l.expression(n.Field("left"))
+		target, settle := l.place(n.Field("left"))
 		value := ir.Operate(strings.TrimSuffix(operator, "="), target, l.expression(n.Field("right")))
-		return &ir.Assign{Target: target, Value: value, At: n.At()}
+		assign := &ir.Assign{Target: target, Value: value, At: n.At()}
+		if settle != nil {
+			return scoped(settle, assign)
+		}
+		return assign
 	case "update_expression":
 		target := l.expression(n.Field("argument"))
 		update := &ir.Assign{Target: target, Value: ir.Operate(operator[:1], target, ir.Int(1))}
@@ -147,6 +151,19 @@ func (l *lowerer) operation(n *syntax.Node) ir.Node {
 		return scoped(ir.Declare(ir.Temporary, target), update, &ir.Name{Name: ir.Temporary})
 	}
 	return n.Opaque()
+}
+
+// place lowers a target that is both read and written. A key that may have effects is worked out once, by settle.
+func (l *lowerer) place(n *syntax.Node) (target, settle ir.Node) {
+	target = l.expression(n)
+	if index, ok := target.(*ir.Index); ok {
+		switch index.Key.(type) {
+		case *ir.Const, *ir.Name, *ir.Member:
+		default:
+			return &ir.Index{Of: index.Of, Key: &ir.Name{Name: ir.Temporary}}, ir.Declare(ir.Temporary, index.Key)
+		}
+	}
+	return target, nil
 }
 
 var unaryOperators = map[string]ir.Operator{"!": ir.Not, "-": ir.Negate, "typeof": ir.TypeOf}
@@ -224,7 +241,7 @@ func (l *lowerer) key(n *syntax.Node) ir.Node {
 }
 
 func (l *lowerer) object(n *syntax.Node) *ir.Map {
-	object := &ir.Map{}
+	object, isVague := &ir.Map{}, false
 	for _, part := range n.Parts() {
 		entry := ir.Entry{At: part.At()}
 		switch part.Kind() {
@@ -241,6 +258,11 @@ func (l *lowerer) object(n *syntax.Node) *ir.Map {
 			entry.Key, entry.Value = ir.Text(part.Text()), &ir.Name{Name: part.Text()}
 		}
 		object.Entries = append(object.Entries, entry)
+		isVague = isVague || part.Child("set") != nil || part.Field("key").Text() == "__proto__"
+	}
+	if isVague {
+		// A setter may change any key, and a prototype lend any.
+		object.Entries = append(object.Entries, ir.Entry{Value: ir.Unknown})
 	}
 	return object
 }

@@ -1,0 +1,2 @@
+name: late-edges
+runtime: nodejs
