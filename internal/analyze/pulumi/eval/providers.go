@@ -9,10 +9,10 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/bugs"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/names"
-	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/versions"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/preview"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/program"
 	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/settings"
+	"github.com/tagtrace/tagtrace/internal/analyze/pulumi/versions"
 )
 
 // applyOptions gives a node the parent, providers and hooks of its options.

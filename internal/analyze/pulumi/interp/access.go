@@ -63,7 +63,7 @@ func (in *interpreter) hostField(v value, name string) value {
 	if in.language() == ir.Go || in.language() == ir.Python {
 		name = program.CamelCase(name)
 	}
-	field := in.fromModel(v.Field(name), 0)
+	field := in.fromModel(v.Field(name))
 	field.wrapped = v.wrapped || v.Kind == model.Object && v.Ref != nil
 	return field
 }

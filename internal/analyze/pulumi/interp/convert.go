@@ -149,8 +149,8 @@ func (in *interpreter) mapToModel(c *collection, p keyStyle, depth int) model.Va
 }
 
 // fromModel gives the program a value of the host's.
-func (in *interpreter) fromModel(v model.Value, depth int) value {
-	return in.fromModelAs(v, nil, dataKeys, depth)
+func (in *interpreter) fromModel(v model.Value) value {
+	return in.fromModelAs(v, nil, dataKeys, 0)
 }
 
 // fromModelAs respells the keys of properties.

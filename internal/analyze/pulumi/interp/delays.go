@@ -8,10 +8,8 @@ import (
 )
 
 // A callback of apply, a transform, a generator, and the rest of an async function that nobody waits for all run later
-// than they are written.
-//
-// They are evaluated in place. What they change may or may not have changed for the code that follows, and what
-// they read is checked when the program ends: if it has changed, the host runs the program again with that read unknown.
+// than they are written. They are evaluated in place. What they change may or may not have changed for the code that
+// follows. What they read is checked at the end: if it has changed, the program is run again with that read unknown.
 
 // delay is such code while it is evaluated.
 type delay struct {

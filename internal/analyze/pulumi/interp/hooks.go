@@ -103,7 +103,7 @@ func (h *hook) run(token string, name, props model.Value, shown *sending) (model
 			// It shares the program's objects, so what it changed stays changed.
 			outcomes = append(outcomes, given)
 		default:
-			outcomes = append(outcomes, in.fromModel(props, 0))
+			outcomes = append(outcomes, in.fromModel(props))
 		}
 	}
 	outcome := eitherOf(outcomes)

@@ -206,9 +206,10 @@ func (in *interpreter) iterationMethod(v value, name string, c *call) (value, bo
 			if in.when(goesOn, func() { matches = in.truth(in.apply(callback, item, position, v)) }); goesOn == model.No {
 				return
 			}
-			if name == "every" {
+			switch name {
+			case "every":
 				matches = opposite(matches)
-			} else if name == "findIndex" {
+			case "findIndex":
 				item = position
 			}
 			in.when(matches, func() { in.push(made, entry{value: item}) })

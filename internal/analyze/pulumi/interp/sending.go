@@ -131,7 +131,7 @@ func (in *interpreter) resend(s *sending) {
 		if entries[i].Value = latest.Value; s.mayBeRead && in.tracer == nil {
 			entries[i].Value = model.Either(e.Value, latest.Value)
 		} else if s.mayBeRead {
-			in.tracer.noteEffect("race", in.fromModel(e.Value, 0))
+			in.tracer.noteEffect("race", in.fromModel(e.Value))
 		}
 		changes = append(changes, program.Change{Property: e.Key, From: e.Value, To: entries[i].Value})
 	}

@@ -34,7 +34,7 @@ func (in *interpreter) setting(namespace, key value) (value, model.Answer) {
 		}
 		return in.tracer.derived(plain(unset).asResolved(), "setting", namespace, key), has
 	}
-	return in.tracer.derived(asNotNull(in.fromModel(found, 0)).asResolved(), "setting", namespace, key), has
+	return in.tracer.derived(asNotNull(in.fromModel(found)).asResolved(), "setting", namespace, key), has
 }
 
 // anySetting is the value of a setting whose name is unknown.
