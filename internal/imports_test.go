@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"analyze/lint"},
 	{"analyze/change", "analyze/policy", "analyze/selectors", "analyze/terraform", "analyze/pulumi"},
 	{"analyze/flow"},
-	{"analyze/kube", "analyze/sensitive"},
+	{"analyze/kube", "analyze/sensitive", "analyze/pipeline"},
 	{"analyze/cloud", "analyze/convention"},
 	{"analyze/model"},
 	{"analyze/jsonstream", "analyze/parallel", "analyze/treesitter", "github", "modules"},

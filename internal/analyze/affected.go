@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/pipeline"
 	"github.com/tagtrace/tagtrace/internal/analyze/target"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform"
 	"github.com/tagtrace/tagtrace/internal/source"
 )
 
@@ -13,6 +15,9 @@ import (
 func Touches(changed, listed []string) model.Answer {
 	switch {
 	case slices.ContainsFunc(changed, isOwned):
+		return model.Yes
+	case slices.ContainsFunc(changed, pipeline.IsFile) && slices.ContainsFunc(listed, terraform.Defines):
+		// Only the base can show what the pipeline no longer does.
 		return model.Yes
 	case len(changed) > 0 && slices.ContainsFunc(listed, isOwned):
 		return model.Maybe

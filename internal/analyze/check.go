@@ -26,6 +26,7 @@ func Check(request Request, head, base source.Tree, modules source.Modules) (Rep
 	affected := a.affectedTargets(r.readers, r.baseline)
 	report := Report{Reads: r.readers.Records(), Compared: a.Change != nil}
 	report.Coverage = r.checkAll(affected)
+	report.Skipped = append(report.Skipped, r.lostSight()...)
 
 	if watcher, watches := head.(SearchWatcher); watches && !request.WithoutFixes {
 		watcher.SearchBegins()

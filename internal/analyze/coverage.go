@@ -24,6 +24,9 @@ func (c Coverage) Incomplete() bool {
 	return slices.ContainsFunc(c.Skipped, model.Skip.Failed) || slices.ContainsFunc(c.Plans, PlanUse.hasErrored)
 }
 
+// LosesSight reports whether the change takes something out of its own check.
+func (c Coverage) LosesSight() bool { return slices.ContainsFunc(c.Skipped, model.Skip.LosesSight) }
+
 // CheckedNothing reports whether there was something to check, and no root was left of it.
 func (c Coverage) CheckedNothing() bool { return len(c.Roots) == 0 && c.Incomplete() }
 

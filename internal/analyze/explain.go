@@ -25,6 +25,8 @@ type ExplainRequest struct {
 type Explanation struct {
 	Coverage
 	Resources []ExplainedResource
+	// Environments are those that the pipeline shows, whether or not their resources are listed.
+	Environments []model.EnvironmentSource
 }
 
 // ExplainedResource is a resource that can hold tags, with those that it will have.
@@ -90,8 +92,28 @@ func Explain(request ExplainRequest, tree source.Tree, modules source.Modules) (
 		explanation.cover(targets[i], result.readable, result.skipped)
 		explanation.Resources = append(explanation.Resources, result.resources...)
 	}
+	explanation.addEnvironments(readers, targets, request.Environment)
 	explanation.Crashes = a.crashes.traces
 	return explanation, nil
+}
+
+func (e *Explanation) addEnvironments(readers target.Readers, targets []target.ID, only string) {
+	seen := map[target.RootID]bool{}
+	for _, on := range targets {
+		reader, readsPipeline := readers[on.Tool].(model.PipelineReader)
+		if !readsPipeline || on.Root == "" || seen[on.RootID()] {
+			continue
+		}
+		seen[on.RootID()] = true
+		for _, source := range reader.EnvironmentSources(on.Root) {
+			if source.At.File != "" && (only == "" || source.Name == only) {
+				e.Environments = append(e.Environments, source)
+			}
+		}
+	}
+	for _, reader := range readers {
+		e.Skipped = append(e.Skipped, pipelineProblems(reader)...)
+	}
 }
 
 // explained is what is kept of one target.

@@ -117,7 +117,7 @@ func TestRequestsWithNoInfrastructureCode(t *testing.T) {
 		{"README.md": "# Notes\n"},
 		{"cmd/api/main.go": "package main\n", "go.mod": "module example.com/api\n"},
 		{"web/server.ts": "export const port = 80;\n", "web/package.json": "{}\n"},
-		{".github/workflows/test.yml": "on: push\n"},
+		{".github/dependabot.yml": "version: 2\n"},
 		{"testdata/user.json": "{\"name\": \"lee\"}\n"},
 	}
 	for name, test := range map[string]struct{ base, earlier files }{

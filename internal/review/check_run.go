@@ -32,7 +32,7 @@ func checkResult(summary markdown.Summary) github.CheckResult {
 	switch {
 	case summary.Policy.Failing:
 		result.Conclusion = github.Failure
-	case worst > model.Notice, summary.Incomplete:
+	case worst > model.Notice, summary.Incomplete, summary.LosesSight:
 		result.Conclusion = github.Neutral
 	}
 	return result

@@ -16,6 +16,7 @@ func (a *analysis) summary(commit string, threads threadState) markdown.Summary 
 		Roots:      a.report.Roots,
 		Offers:     a.placer.offers,
 		Incomplete: a.report.Incomplete(),
+		LosesSight: a.report.LosesSight(),
 		NotChecked: a.report.NotChecked(),
 		WillRetry:  a.willRetry,
 	}

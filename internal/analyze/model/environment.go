@@ -23,3 +23,19 @@ func (e Environment) AppliesTo(root string) bool {
 	matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, root) }
 	return len(e.Roots) == 0 || slices.ContainsFunc(e.Roots, matches)
 }
+
+// EnvironmentSource says where one of a root's environments came from.
+type EnvironmentSource struct {
+	Root, Name string
+	// At is the line of the pipeline that runs it. It is empty for one from the policy or from names.
+	At Range
+	// Digest is the same for two that give a root the same.
+	Digest string
+}
+
+// PipelineReader is a Reader that finds environments in the repository's pipeline.
+type PipelineReader interface {
+	EnvironmentSources(root string) []EnvironmentSource
+	// PipelineProblems lists the files of the pipeline that were not followed to their end.
+	PipelineProblems() []Skip
+}

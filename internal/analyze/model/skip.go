@@ -24,6 +24,10 @@ const (
 	OtherTool
 	// OutOfReach is a module that cannot be had, for a reason that lasts.
 	OutOfReach
+	// UnreadPipeline, MadeUnknown and Dropped are ways in which a change to the pipeline takes something out of sight.
+	UnreadPipeline
+	MadeUnknown
+	Dropped
 	// Outage is a module whose host is down or rate-limited. It is the first of the failures.
 	Outage
 	SyntaxError
@@ -36,13 +40,17 @@ const (
 
 func (c Cause) String() string {
 	return [...]string{
-		"noted", "not read by tagtrace", "out of reach", "its host is down or rate-limited", "syntax error", "broken input",
+		"noted", "not read by tagtrace", "out of reach", "pipeline over a limit", "made unknown by the pipeline", "dropped from the pipeline",
+		"its host is down or rate-limited", "syntax error", "broken input",
 		"no program found", "over a limit", "tagtrace crashed",
 	}[c]
 }
 
 // StopsDeploying reports whether Terraform or Pulumi would give up too, as against only tagtrace.
 func (c Cause) StopsDeploying() bool { return c == SyntaxError || c == Broken || c == NoProgram }
+
+// LosesSight reports whether a change has narrowed its own check. That may be meant, so it fails nothing.
+func (s Skip) LosesSight() bool { return s.Cause >= UnreadPipeline && s.Cause <= Dropped }
 
 // Failed reports whether the absence of a finding proves nothing, and someone or time should put that right.
 func (s Skip) Failed() bool { return s.Cause >= Outage }

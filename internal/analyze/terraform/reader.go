@@ -45,6 +45,14 @@ func (r *Reader) Has(dir string) bool { return r.project.Has(dir) }
 // Environments names a root's environments.
 func (r *Reader) Environments(root string) []string { return r.project.Environments(root) }
 
+// EnvironmentSources says where each of a root's environments came from.
+func (r *Reader) EnvironmentSources(root string) []model.EnvironmentSource {
+	return r.project.EnvironmentSources(root)
+}
+
+// PipelineProblems lists the files of the pipeline that were not followed to their end.
+func (r *Reader) PipelineProblems() []model.Skip { return r.project.PipelineProblems() }
+
 // Source is the text of a file that has been loaded.
 func (r *Reader) Source(file string) []byte { return r.project.Source(file) }
 

@@ -39,6 +39,8 @@ type Summary struct {
 	Problems, Skipped []model.Text
 	// Incomplete is set when a problem means that faults may have been missed.
 	Incomplete bool
+	// LosesSight is set when the change drops an environment from its pipeline, or hides a required key there.
+	LosesSight bool
 	// NotChecked says what was not checked and why, and WillRetry that another review follows by itself.
 	NotChecked model.Text
 	WillRetry  bool

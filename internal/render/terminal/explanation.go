@@ -29,6 +29,13 @@ func Explanation(w io.Writer, explanation analyze.Explanation, files Files) erro
 			p.tags("    ", launch.ExplainedTags)
 		}
 	}
+	if len(explanation.Environments) > 0 {
+		p.gap()
+		p.line("Environments in the pipeline:")
+	}
+	for _, source := range explanation.Environments {
+		p.line("  %s: %s", p.heading(analyze.ExplainedResource{Root: source.Root, Environment: source.Name}), p.place(source.At))
+	}
 	p.skipped(explanation.Skipped)
 	p.gap()
 	if read := scope(explanation.Coverage); read != nil {

@@ -66,6 +66,13 @@ type (
 	explanationJSON struct {
 		Resources []resourceJSON `json:"resources"`
 		Skipped   []skipJSON     `json:"skipped"`
+		// Environments are those that the pipeline shows, each with the line that runs it.
+		Environments []environmentJSON `json:"environments,omitempty"`
+	}
+	environmentJSON struct {
+		Root string `json:"root"`
+		Name string `json:"name"`
+		placeJSON
 	}
 	resourceJSON struct {
 		Root string `json:"root"`
@@ -121,6 +128,9 @@ func ExplanationJSON(w io.Writer, explanation analyze.Explanation, files Files) 
 	c := converter{files}
 	return writeJSON(w, explanationJSON{
 		Resources: each(explanation.Resources, c.resource), Skipped: each(explanation.Skipped, c.skip),
+		Environments: each(explanation.Environments, func(source model.EnvironmentSource) environmentJSON {
+			return environmentJSON{files.Shown(source.Root), source.Name, c.place(source.At)}
+		}),
 	})
 }
 

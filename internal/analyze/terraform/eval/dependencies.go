@@ -21,7 +21,14 @@ func (v *Evaluator) dependencyOutputs(environment string) project.UnitOutputs {
 			return model.Value{}
 		}
 		v.project.NoteWhetherUnit(dir)
-		if !v.project.IsUnit(dir) || !slices.Contains(v.project.Environments(dir), environment) {
+		if !v.project.IsUnit(dir) {
+			return model.Value{}
+		}
+		environment, all := environment, v.project.Environments(dir)
+		if slices.Equal(all, []string{""}) {
+			// It is the same for every environment of the unit that asks.
+			environment = ""
+		} else if !slices.Contains(all, environment) {
 			return model.Value{}
 		}
 		type unit struct {

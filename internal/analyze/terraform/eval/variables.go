@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/pipeline"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/project"
@@ -41,6 +42,13 @@ func (e *Evaluation) loadVariables() (given givenVariables, ok bool) {
 			}
 		}
 		for _, name := range e.project.PipelineVariables(e.deployment.Root) {
+			_, isGiven := e.environment.Env["TF_VAR_"+name]
+			given.maybeSet[name] = given.maybeSet[name] || !isGiven
+		}
+	}
+	if ignored := e.project.IgnoredVariables(e.deployment.Root); ignored != nil && !named && e.setup.Unit == nil && e.project.LacksRequired(e.deployment.Root, e.environment) {
+		// It cannot be planned without a file that Git ignores.
+		for _, name := range ignored {
 			given.maybeSet[name] = true
 		}
 	}
@@ -73,6 +81,12 @@ func (e *Evaluation) loadVariables() (given givenVariables, ok bool) {
 		}
 		for name, attribute := range file.Body.Attributes {
 			given.set[name], given.maybeSet[name] = attribute, given.maybeSet[name] && i < len(automatic)
+		}
+	}
+	for name := range e.setup.Module.Variables {
+		isUnseen := slices.Contains(e.environment.Unseen, name) || slices.Contains(e.environment.Unseen, project.EveryVariable)
+		if e.IsOnCommandLine(name) || isUnseen {
+			given.maybeSet[name] = !e.IsOnCommandLine(name)
 		}
 	}
 	return given, ok
@@ -184,7 +198,7 @@ func (m *Module) GivenInput(name string) (model.Value, model.Answer) {
 
 // fromText reads a value from the command line or the environment, which is HCL unless the variable takes a scalar.
 func (e *Evaluation) fromText(text string, declared *config.Variable) (model.Value, model.Answer) {
-	if text == "" || strings.Contains(text, "$") {
+	if text == "" || strings.Contains(text, "$") || !pipeline.IsKnown(text) {
 		return model.Value{}, model.Maybe
 	}
 	if declared.Type.IsPrimitiveType() || declared.Type == cty.DynamicPseudoType && !declared.Typed {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
 	"github.com/tagtrace/tagtrace/internal/analyze/parallel"
+	"github.com/tagtrace/tagtrace/internal/analyze/pipeline"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 )
 
@@ -50,10 +51,17 @@ func (p *Project) withStacksAmong(files []string) []string {
 	})
 }
 
-// findNamed gives the folders for each file that the policy or Atlantis names as their variables, whatever it is called,
+// findNamed gives the folders for each file that the policy or the pipeline names as their variables, whatever it is called,
 // and for Atlantis's own settings. Each symlink on the way to such a file counts too.
 func (p *Project) findNamed() map[string][]string {
 	dirs := map[string][]string{}
+	name := func(dir string, run pipeline.Run) {
+		for _, file := range run.VarFiles {
+			if file = varFilePath(dir, file); pipeline.IsKnown(file) && !OutsideTree(file) && !slices.Contains(dirs[file], dir) {
+				dirs[file] = append(dirs[file], dir)
+			}
+		}
+	}
 	for _, dir := range p.candidates {
 		for _, declared := range p.options.Environments {
 			for _, file := range declaredFiles(dir, declared) {
@@ -63,11 +71,17 @@ func (p *Project) findNamed() map[string][]string {
 			}
 		}
 	}
-	for _, project := range p.environments.atlantis.Projects {
-		alone, dir := p.environments.atlantis, path.Clean(project.Dir)
-		alone.Projects = []atlantisProject{project}
-		for _, file := range slices.Concat(atlantisFiles, alone.environments(dir, &p.Files, nil)[0].VarFiles) {
+	for dir, projects := range p.environments.atlantis.projects {
+		for _, file := range pipeline.AtlantisFiles {
 			dirs[file] = append(dirs[file], dir)
+		}
+		for _, project := range projects {
+			name(dir, project.Run)
+		}
+	}
+	for dir, runs := range p.environments.runs().byDir {
+		for _, run := range runs {
+			name(dir, run)
 		}
 	}
 	named := map[string][]string{}
@@ -115,7 +129,10 @@ func (p *Project) Rearranged(base *Project, files []string) []string {
 // SetupDigest is a digest of what discovery tells the evaluation of a root.
 func (p *Project) SetupDigest(root string) string {
 	index, isUnit := p.environments.indexOf(root), p.IsUnit(root)
-	facts := fmt.Appendf(nil, "%#v %t %t", p.environments.of(root), p.hasUnknownSource && !isUnit, p.environments.atlantis.failure != nil)
+	facts := fmt.Appendf(nil, "%t %t %q", p.hasUnknownSource && !isUnit, p.environments.atlantis.failure != nil, p.IgnoredVariables(root))
+	for _, environment := range p.environments.of(root) {
+		facts = fmt.Appendf(facts, "%q %s %t %t", environment.Name, environment.content(), environment.Declared, environment.At.File != "")
+	}
 	if !isUnit {
 		facts = fmt.Appendf(facts, "%q %q %t", index.unmatched(), index.fromPipeline(), p.environments.hasOwnFiles(root))
 	}
@@ -141,10 +158,8 @@ func (p *Project) findLayout() string {
 			fmt.Fprintf(digest, "%q %q %x\n", name, p.targets[name], sha256.Sum256(p.Source(p.targets[name])))
 		}
 	}
-	if p.environments != nil {
-		for _, file := range p.environments.atlantis.files {
-			fmt.Fprintf(digest, "%x\n", sha256.Sum256(file.Data))
-		}
+	for _, file := range p.pipelineFiles.Read() {
+		fmt.Fprintf(digest, "%q %x\n", file.Path, sha256.Sum256(file.Data))
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil))
 }

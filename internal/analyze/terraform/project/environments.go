@@ -10,6 +10,7 @@ import (
 
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/pipeline"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 )
 
@@ -22,12 +23,24 @@ type Environment struct {
 	Vars map[string]string
 	// Declared is set when somebody wrote the environment down, so that its variable files are all there are.
 	Declared bool
+	// Unseen lists the variables that a file may set which is loaded last and is not in the repository.
+	Unseen []string
+	// At is the line of the pipeline that it came from, if it did.
+	At model.Range
+	// missesFile is set when the pipeline names such a file, and lacksFile when nothing makes or ignores that either.
+	missesFile, lacksFile bool
 }
 
-// environmentFinder works out the environments of each root: from the policy, else from Atlantis, else from names.
+// EveryVariable stands in Unseen for all those of a Terragrunt unit, whose module is not known until it is set up.
+const EveryVariable = "*"
+
+// environmentFinder works out the environments of each root: from the policy, else from the pipeline, else from names.
 type environmentFinder struct {
 	project  *Project
 	atlantis atlantisConfig
+	runs     func() *runIndex
+	// crowded gives, for each root that is run in too many ways, a file that does so.
+	crowded sync.Map
 	// owned lists the variable files at any depth under each root, short of another module; unowned the rest.
 	owned   map[string][]string
 	unowned []string
@@ -43,7 +56,8 @@ func newEnvironmentFinder(p *Project, dir string) *environmentFinder {
 			p.load(slices.DeleteFunc(slices.Clone(p.tree.List(path.Join(above, name))), func(file string) bool { return !config.IsVarFile(file) }))
 		}
 	}
-	finder := &environmentFinder{project: p, atlantis: readAtlantis(&p.Files), owned: map[string][]string{}}
+	finder := &environmentFinder{project: p, atlantis: readAtlantis(p.pipelineFiles), owned: map[string][]string{}}
+	finder.runs = sync.OnceValue(finder.findRuns)
 	finder.rootNames = sync.OnceValue(func() map[string]bool {
 		names := map[string]bool{}
 		for _, root := range p.Roots() {
@@ -104,10 +118,11 @@ func (f *environmentFinder) hasOwnFiles(dir string) bool {
 	})
 }
 
-// isNamedRoot reports whether the policy or Atlantis names a folder as a root.
+// isNamedRoot reports whether the policy or Atlantis names a folder as a root, or CI applies it.
 func (f *environmentFinder) isNamedRoot(dir string) bool {
 	return slices.ContainsFunc(f.project.options.Environments, func(e model.Environment) bool { return slices.Contains(e.Roots, dir) }) ||
-		slices.ContainsFunc(f.atlantis.Projects, func(p atlantisProject) bool { return path.Clean(p.Dir) == dir })
+		len(f.atlantis.projects[dir]) > 0 ||
+		slices.ContainsFunc(f.runs().byDir[dir], func(run pipeline.Run) bool { return run.IsAutomated && run.Applies && !run.IsTerragrunt })
 }
 
 // Environments names a root's environments.
@@ -197,13 +212,13 @@ func (f *environmentFinder) find(root string) []Environment {
 	case len(environments) > 0:
 		return environments
 	case f.project.IsUnit(root):
-		return f.inferForUnit(root)
+		return f.fromPipeline(root, f.inferForUnit(root))
 	}
 	inferred := f.infer(root)
-	if environments = f.atlantis.environments(root, &f.project.Files, inferred); len(environments) > 0 {
+	if environments = f.fromAtlantis(root, inferred); len(environments) > 0 {
 		return environments
 	}
-	return inferred
+	return f.fromPipeline(root, inferred)
 }
 
 // declaredFiles gives the tree paths of the variable files that the policy names for a root.

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
+	"github.com/tagtrace/tagtrace/internal/analyze/pipeline"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/terragrunt"
 )
 
 // Owns reports whether the file at path serves Terraform, Terragrunt or Atlantis and nothing else.
 func Owns(file string) bool {
-	return isTerraform(file) || Defines(file) || slices.Contains(atlantisFiles, file)
+	return isTerraform(file) || Defines(file) || slices.Contains(pipeline.AtlantisFiles, file)
 }
 
 // Defines reports whether the file at path makes its folder a module or a unit.

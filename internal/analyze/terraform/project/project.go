@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/pipeline"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/terragrunt"
 	"github.com/tagtrace/tagtrace/internal/source"
@@ -32,6 +33,7 @@ type Project struct {
 	// linkedFolders gives the real folder for each module source that goes through a symlink.
 	linkedFolders map[string]string
 	environments  *environmentFinder
+	pipelineFiles *pipeline.Files
 	// hasUnknownSource is set when a Terragrunt unit's source is unknown. It may then be any module, and give that inputs.
 	hasUnknownSource bool
 	// These are worked out once, for the tree as it was loaded.
@@ -49,7 +51,13 @@ func Load(tree source.Tree, dir string, parser *config.Parser, options Options) 
 	}
 	listed := slices.DeleteFunc(slices.Clone(tree.List(dir)), func(file string) bool { return isInToolFolder(file) || source.IsRemote(file) })
 	usesTerragrunt := slices.ContainsFunc(listed, func(file string) bool { return path.Base(file) == terragrunt.FileName })
-	p.load(slices.DeleteFunc(listed, func(file string) bool { return !isTerraform(file) && (!usesTerragrunt || path.Ext(file) != ".hcl") }))
+	code := slices.DeleteFunc(listed, func(file string) bool { return !isTerraform(file) && (!usesTerragrunt || path.Ext(file) != ".hcl") })
+	if p.pipelineFiles = pipeline.Choose(nil); len(code) > 0 {
+		// The pipeline is fetched with the code, so that it costs no request of its own.
+		p.pipelineFiles = pipeline.Choose(tree.List("."))
+		p.pipelineFiles.Fill(tree.Read(slices.Concat(code, p.pipelineFiles.Paths))[len(code):])
+	}
+	p.load(code)
 	p.findUnits()
 	p.candidates = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(p.modules)), maps.Keys(p.units)))))
 	p.layout, p.namedFiles = sync.OnceValue(p.findLayout), sync.OnceValue(p.findNamed)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/pipeline"
 	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
 )
 
@@ -179,10 +180,11 @@ func (c *configuration) findAbove(args []model.Value) (model.Value, model.Answer
 }
 
 func (c *configuration) variable(args []model.Value) (model.Value, model.Answer) {
-	if value, isSet := c.env[args[0].Text]; isSet {
+	value, isSet := c.env[args[0].Text]
+	if isSet && pipeline.IsKnown(value) {
 		return model.StringValue(value), model.No
 	}
-	if len(args) > 1 && args[1].Text != "" {
+	if !isSet && len(args) > 1 && args[1].Text != "" {
 		return args[1], model.No
 	}
 	// With no default, or an empty one, the pipeline is meant to set it.

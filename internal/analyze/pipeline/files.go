@@ -1,0 +1,196 @@
+package pipeline
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/convention"
+	"github.com/tagtrace/tagtrace/internal/source"
+)
+
+// kind is what a file is to a pipeline. Where there are too many files, the earlier kinds are read.
+type kind uint8
+
+const (
+	atlantis kind = iota
+	workflow
+	gitLab
+	circleCI
+	azure
+	// included files start nothing themselves.
+	included
+	makefile
+	script
+	// aboutVariables are Git's ignore files, and samples of the variable files that those keep out.
+	aboutVariables
+	other
+)
+
+func kindOf(file string) kind {
+	dir, name := path.Split(file)
+	extension := path.Ext(name)
+	switch isYAML := extension == ".yml" || extension == ".yaml"; {
+	case isYAML:
+		return kindOfYAML(dir, strings.TrimSuffix(name, extension))
+	case name == "Makefile", name == "makefile", name == "GNUmakefile":
+		return makefile
+	case extension == ".sh", extension == ".bash":
+		return script
+	case extension == ".mk", extension == ".env", strings.HasPrefix(name, "Makefile."):
+		return included
+	case name == ".gitignore", strings.Contains(name, "tfvars") && convention.SampleOf(file) != "":
+		return aboutVariables
+	}
+	return other
+}
+
+func kindOfYAML(dir, stem string) kind {
+	switch {
+	case dir == "" && stem == "atlantis":
+		return atlantis
+	case dir == ".github/workflows/":
+		return workflow
+	case dir == "" && stem == ".gitlab-ci":
+		return gitLab
+	case dir == ".circleci/" && stem == "config":
+		return circleCI
+	case convention.IsAzurePipeline(dir + stem):
+		return azure
+	case stem == "action", strings.HasPrefix(dir, ".gitlab/"), strings.HasSuffix(stem, ".gitlab-ci"):
+		return included
+	}
+	return other
+}
+
+// IsFile reports whether a file may be part of a pipeline. It goes by the path alone, so that all can be fetched at once.
+func IsFile(file string) bool { return kindOf(file) != other && !convention.IsVendored(file) }
+
+// Files are those of a tree that may be part of its pipeline.
+type Files struct {
+	// Paths are the ones to read.
+	Paths   []string
+	listed  []string
+	texts   map[string]source.File
+	samples map[string]map[string]Sample
+	// leftOut is the first of those that there were too many of.
+	leftOut string
+}
+
+// Choose picks the files to read from the sorted paths of a whole tree.
+func Choose(listed []string) *Files {
+	f := &Files{listed: listed, texts: map[string]source.File{}, samples: map[string]map[string]Sample{}}
+	for _, file := range listed {
+		if IsFile(file) {
+			f.Paths = append(f.Paths, file)
+		}
+	}
+	if len(f.Paths) > maxFiles {
+		slices.SortStableFunc(f.Paths, func(a, b string) int {
+			return cmp.Or(cmp.Compare(kindOf(a), kindOf(b)), cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")))
+		})
+		f.Paths, f.leftOut = f.Paths[:maxFiles], f.Paths[maxFiles]
+	}
+	return f
+}
+
+// Fill takes the content of the Paths.
+func (f *Files) Fill(files []source.File) {
+	for _, file := range files {
+		if f.texts[file.Path] = file.Unmarked(); convention.SampleOf(file.Path) != "" {
+			f.addSample(f.texts[file.Path])
+		}
+	}
+}
+
+// Has reports whether the tree has a file.
+func (f *Files) Has(file string) bool {
+	_, exists := slices.BinarySearch(f.listed, file)
+	return exists
+}
+
+// under lists the paths that start with some text.
+func (f *Files) under(prefix string) []string {
+	first, _ := slices.BinarySearch(f.listed, prefix)
+	past, _ := slices.BinarySearch(f.listed, prefix+"\xff")
+	return f.listed[first:past]
+}
+
+// CodeIn lists the Terraform and Terragrunt files directly in a folder.
+func (f *Files) CodeIn(dir string) (files []string) {
+	for _, file := range f.under(strings.TrimPrefix(dir+"/", "./")) {
+		if path.Dir(file) == dir && (path.Ext(file) == ".tf" || path.Ext(file) == ".tofu" || path.Base(file) == "terragrunt.hcl") {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// IsIgnored reports whether a .gitignore keeps a file out of the repository.
+func (f *Files) IsIgnored(file string) bool {
+	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+		data := f.texts[path.Join(dir, ".gitignore")].Data
+		for _, line := range slices.Backward(strings.Split(string(data[:min(len(data), maxFileBytes)]), "\n")) {
+			if pattern, isNegated := strings.CutPrefix(strings.TrimSpace(line), "!"); ignores(pattern, strings.TrimPrefix(file, dir+"/")) {
+				return !isNegated
+			}
+		}
+		if dir == path.Dir(dir) {
+			return false
+		}
+	}
+}
+
+func ignores(pattern, file string) bool {
+	const mostStars = 6
+	if pattern == "" || pattern[0] == '#' || strings.Count(pattern, "*") > mostStars || strings.Contains(pattern, "{") {
+		return false
+	}
+	pattern, isFolder := strings.CutSuffix(pattern, "/")
+	if !strings.Contains(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	pattern = strings.TrimPrefix(pattern, "/")
+	return !isFolder && doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**/*", file)
+}
+
+var assignsVariable = regexp.MustCompile(`(?m)^[ \t]*([\w-]+)[ \t]*=`)
+
+// Sample is a file such as terraform.tfvars.example. It need not parse.
+type Sample struct {
+	Data []byte
+	// Names are those that it sets.
+	Names []string
+}
+
+// Samples gives the samples in a folder, by the variable files that they stand for.
+func (f *Files) Samples(dir string) map[string]Sample { return f.samples[dir] }
+
+func (f *Files) addSample(file source.File) {
+	dir := path.Dir(file.Path)
+	if f.samples[dir] == nil {
+		f.samples[dir] = map[string]Sample{}
+	}
+	if len(file.Data) <= maxFileBytes {
+		f.samples[dir][convention.SampleOf(file.Path)] = Sample{file.Data, assignedIn(string(file.Data))}
+	}
+}
+
+func assignedIn(text string) (names []string) {
+	for _, match := range assignsVariable.FindAllStringSubmatch(text, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// Read lists the files with their content.
+func (f *Files) Read() (files []source.File) {
+	for _, file := range f.Paths {
+		files = append(files, f.texts[file])
+	}
+	return files
+}

@@ -1,0 +1,436 @@
+package pipeline
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// status is how a command ends.
+type status uint8
+
+const (
+	// ran is for a program. It is taken to succeed, unless the script asks whether it did.
+	ran status = iota
+	succeeded
+	failed
+	undecided
+)
+
+func statusOf(isTrue bool) status {
+	if isTrue {
+		return succeeded
+	}
+	return failed
+}
+
+func (s status) negated() status {
+	if s == succeeded || s == failed {
+		return statusOf(s == failed)
+	}
+	return undecided
+}
+
+// ending says how far out a shell is on its way.
+type ending uint8
+
+const (
+	running ending = iota
+	leavingLoop
+	returning
+	exiting
+)
+
+// job is a machine that runs steps one after another.
+type job struct {
+	*reader
+	isAutomated bool
+	// checkout is where the repository is, below the folder that the job starts in.
+	checkout string
+}
+
+// shell is one process of a job.
+type shell struct {
+	*job
+	// disk is what outlives a process: selected workspaces, variable files, and what steps hand on. Its keys have a prefix.
+	disk     map[string]string
+	vars     map[string]string
+	exported map[string]bool
+	// exportsAll is set -a.
+	exportsAll bool
+	functions  map[string]function
+	dir        string
+	dirs       []string
+	// args is nil where nothing shows them.
+	args []string
+	// file and line are where the text that is being followed starts.
+	file          string
+	line          int
+	output        string
+	ending        ending
+	isConditional bool
+}
+
+type function struct {
+	body *syntax.Stmt
+	file string
+	line int
+}
+
+// The prefixes of a disk's keys.
+const (
+	workspaceKey = "workspace:"
+	fileKey      = "file:"
+	envKey       = "env:"
+	outputKey    = "output:"
+)
+
+// itemEnd parts the items of an array, which is kept as one text.
+const itemEnd = "\x1f"
+
+func (r *reader) newShell(isAutomated bool) *shell {
+	return &shell{
+		job: &job{reader: r, isAutomated: isAutomated}, dir: top, disk: map[string]string{},
+		vars: map[string]string{}, exported: map[string]bool{}, functions: map[string]function{},
+	}
+}
+
+// subshell has the same disk.
+func (s *shell) subshell() *shell {
+	sub := *s
+	s.spend(len(s.vars) + len(s.functions))
+	sub.vars, sub.exported, sub.functions, sub.output = maps.Clone(s.vars), maps.Clone(s.exported), maps.Clone(s.functions), ""
+	return &sub
+}
+
+// process is what a program that the shell starts begins with.
+func (s *shell) process() *shell {
+	child := s.subshell()
+	child.vars, child.functions, child.exportsAll = s.environment(), map[string]function{}, false
+	return child
+}
+
+func (s *shell) environment() map[string]string {
+	env := maps.Clone(s.vars)
+	maps.DeleteFunc(env, func(name, _ string) bool { return !s.exported[name] })
+	return env
+}
+
+func (s *shell) set(name, value string) {
+	if s.vars[name] = s.bounded(value); s.exportsAll {
+		s.exported[name] = true
+	}
+}
+
+func (s *shell) export(name, value string) {
+	s.set(name, value)
+	s.exported[name] = true
+}
+
+// oneOf follows each way, and keeps what those that go on agree about.
+func (s *shell) oneOf(ways ...func(*shell)) {
+	var result *shell
+	for _, way := range ways {
+		branch := s.subshell()
+		if !s.spend(len(s.disk)) {
+			return
+		}
+		branch.disk, branch.output = maps.Clone(s.disk), s.output
+		branch.isConditional = s.isConditional || len(ways) > 1
+		switch way(branch); {
+		case result == nil, branch.ending < result.ending && result.ending == exiting:
+			result = branch
+		case branch.ending == exiting:
+		default:
+			s.join(result.vars, branch.vars)
+			s.join(result.disk, branch.disk)
+			maps.Copy(result.exported, branch.exported)
+			maps.Copy(result.functions, branch.functions)
+			result.dir, result.output = s.either(result.dir, branch.dir), s.either(result.output, branch.output)
+			if result.ending = min(result.ending, branch.ending); !slices.Equal(result.args, branch.args) {
+				result.args = nil
+			}
+		}
+	}
+	clear(s.disk)
+	maps.Copy(s.disk, result.disk)
+	result.disk, result.isConditional = s.disk, s.isConditional
+	*s = *result
+}
+
+// when follows one of two ways, or both if the condition is not known.
+func (s *shell) when(condition status, then, otherwise func(*shell)) {
+	switch condition {
+	case succeeded:
+		then(s)
+	case failed:
+		otherwise(s)
+	default:
+		s.oneOf(then, otherwise)
+	}
+}
+
+func nothing(*shell) {}
+
+func (r *reader) startScript(file string) {
+	s := r.newShell(false)
+	// A script beside Terraform files is run there, and any other from the top.
+	if dir := path.Dir(file); len(r.files.CodeIn(dir)) > 0 {
+		s.dir = path.Join(top, dir)
+	}
+	s.vars["0"] = path.Join(top, file)
+	s.runFile(file)
+}
+
+func (s *shell) runFile(file string) {
+	if text, exists := s.text(file); exists {
+		s.run(text, file, 1)
+	}
+}
+
+// run follows shell code that starts on a line of a file.
+func (s *shell) run(text, file string, line int) {
+	parsed, isParsed := s.scripts[text]
+	if !isParsed && s.spend(len(text)/16) {
+		if nestsTooDeep(text) {
+			s.overLimit(file)
+			return
+		}
+		var err error
+		if parsed, err = syntax.NewParser().Parse(strings.NewReader(text), ""); err != nil {
+			parsed = nil
+			s.unparsed(lineAt(file, line))
+		}
+		s.scripts[text] = parsed
+	}
+	if parsed != nil {
+		outerFile, outerLine := s.file, s.line
+		s.file, s.line = file, line
+		s.statements(parsed.Stmts)
+		s.file, s.line = outerFile, outerLine
+	}
+}
+
+// nestsTooDeep spares the parser, which has no limit of its own.
+func nestsTooDeep(text string) bool {
+	const deepest = 1000
+	depth := 0
+	for _, letter := range []byte(text) {
+		switch letter {
+		case '(', '{':
+			if depth++; depth > deepest {
+				return true
+			}
+		case ')', '}':
+			depth = max(0, depth-1)
+		}
+	}
+	return false
+}
+
+func (s *shell) statements(list []*syntax.Stmt) (result status) {
+	for _, statement := range list {
+		if s.ending != running {
+			break
+		}
+		result = s.statement(statement)
+	}
+	return result
+}
+
+func (s *shell) statement(statement *syntax.Stmt) status {
+	if !s.enter() {
+		return undecided
+	}
+	defer s.leave()
+	earlier := s.output
+	s.output = ""
+	result := s.command(statement.Cmd)
+	for _, redirect := range statement.Redirs {
+		if call, isCall := statement.Cmd.(*syntax.CallExpr); redirect.Hdoc != nil && isCall && len(call.Args) == 1 && call.Args[0].Lit() == "cat" {
+			s.output = s.word(redirect.Hdoc)
+		}
+	}
+	for _, redirect := range statement.Redirs {
+		if (redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut) && (redirect.N == nil || redirect.N.Value == "1") {
+			s.write(s.word(redirect.Word), s.output)
+			s.output = ""
+		}
+	}
+	if s.output = earlier + s.output; len(s.output) > maxTextBytes {
+		s.output = Unknown
+	}
+	if statement.Negated {
+		return result.negated()
+	}
+	return result
+}
+
+func (s *shell) command(command syntax.Command) status {
+	switch c := command.(type) {
+	case *syntax.CallExpr:
+		return s.call(c)
+	case *syntax.DeclClause:
+		s.declare(c)
+	case *syntax.Block:
+		return s.statements(c.Stmts)
+	case *syntax.Subshell:
+		sub := s.subshell()
+		sub.statements(c.Stmts)
+		s.output = sub.output
+	case *syntax.BinaryCmd:
+		return s.binary(c)
+	case *syntax.IfClause:
+		s.ifClause(c)
+	case *syntax.CaseClause:
+		s.caseClause(c)
+	case *syntax.ForClause:
+		s.forClause(c)
+	case *syntax.WhileClause:
+		s.statements(c.Cond)
+		s.oneOf(func(s *shell) { s.loopBody(c.Do) }, nothing)
+	case *syntax.FuncDecl:
+		if c.Name != nil {
+			s.functions[c.Name.Value] = function{c.Body, s.file, s.line}
+		}
+	case *syntax.TestClause:
+		return s.testExpression(c.X)
+	case *syntax.TimeClause:
+		if c.Stmt != nil {
+			return s.statement(c.Stmt)
+		}
+	default:
+		return undecided
+	}
+	return ran
+}
+
+func (s *shell) binary(c *syntax.BinaryCmd) status {
+	if c.Op != syntax.AndStmt && c.Op != syntax.OrStmt {
+		first, second := s.subshell(), s.subshell()
+		first.statement(c.X)
+		second.vars[inputName] = first.output
+		second.statement(c.Y)
+		s.output = second.output
+		return ran
+	}
+	left := s.statement(c.X)
+	switch isAnd := c.Op == syntax.AndStmt; {
+	case s.ending != running, left == statusOf(!isAnd):
+		return left
+	case left == statusOf(isAnd):
+		return s.statement(c.Y)
+	case isAnd && left == ran:
+		if right := s.statement(c.Y); right != succeeded {
+			return right
+		}
+		return ran
+	}
+	s.oneOf(func(s *shell) { s.statement(c.Y) }, nothing)
+	return left
+}
+
+func (s *shell) ifClause(c *syntax.IfClause) {
+	if c == nil || !s.enter() {
+		return
+	}
+	defer s.leave()
+	condition := succeeded
+	if len(c.Cond) > 0 {
+		condition = s.statements(c.Cond)
+	}
+	s.when(condition, func(s *shell) { s.statements(c.Then) }, func(s *shell) { s.ifClause(c.Else) })
+}
+
+func (s *shell) caseClause(c *syntax.CaseClause) {
+	subject := s.word(c.Word)
+	var ways []func(*shell)
+	for _, item := range c.Items {
+		matched := failed
+		for _, pattern := range item.Patterns {
+			if result := matches(subject, s.word(pattern)); matched != succeeded && result != failed {
+				matched = result
+			}
+		}
+		if matched != failed {
+			ways = append(ways, func(s *shell) { s.statements(item.Stmts) })
+		}
+		if matched == succeeded {
+			s.oneOf(ways...)
+			return
+		}
+	}
+	s.oneOf(append(ways, nothing)...)
+}
+
+func (s *shell) forClause(c *syntax.ForClause) {
+	loop, isOverWords := c.Loop.(*syntax.WordIter)
+	if !isOverWords {
+		s.oneOf(func(s *shell) { s.loopBody(c.Do) }, nothing)
+		return
+	}
+	items := s.fields(loop.Items)
+	if len(items) > maxInstances {
+		s.overLimit(s.file)
+	}
+	if len(items) > maxInstances || c.Select || !loop.InPos.IsValid() {
+		items = []string{s.blank()}
+	}
+	for _, item := range items {
+		if s.ending != running {
+			break
+		}
+		s.set(loop.Name.Value, strings.Replace(item, "*", s.blank(), 1))
+		s.loopBody(c.Do)
+	}
+}
+
+func (s *shell) loopBody(body []*syntax.Stmt) {
+	if s.statements(body); s.ending == leavingLoop {
+		s.ending = running
+	}
+}
+
+func (s *shell) declare(c *syntax.DeclClause) {
+	exports := c.Variant.Value == "export"
+	for _, assignment := range c.Args {
+		if assignment.Name == nil {
+			// An option, or a name that is worked out.
+			text := s.word(assignment.Value)
+			if name, value, isSet := strings.Cut(text, "="); isSet {
+				s.set(name, value)
+				s.exported[name] = s.exported[name] || exports
+			}
+			exports = exports || text == "-x"
+			continue
+		}
+		name := assignment.Name.Value
+		if !assignment.Naked {
+			s.assign(assignment)
+		}
+		if exports {
+			s.export(name, s.variable(name))
+		}
+	}
+}
+
+func (s *shell) assign(assignment *syntax.Assign) {
+	name, value := assignment.Name.Value, s.word(assignment.Value)
+	switch {
+	case assignment.Index != nil:
+		value = s.blank()
+	case assignment.Array != nil:
+		for _, element := range assignment.Array.Elems {
+			for _, item := range s.fields([]*syntax.Word{element.Value}) {
+				value += item + itemEnd
+			}
+		}
+	}
+	if assignment.Append {
+		value = s.vars[name] + value
+	}
+	s.set(name, value)
+}

@@ -1,0 +1,123 @@
+package project_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/terraformtest"
+)
+
+const workflowFile = ".github/workflows/deploy.yml"
+
+func workflowRunning(command string) string {
+	return "on: push\njobs:\n  deploy:\n    steps:\n      - working-directory: app\n        run: |\n          " + strings.ReplaceAll(command, "\n", "\n          ") + "\n"
+}
+
+func TestEnvironmentsFromThePipeline(t *testing.T) {
+	stages := analyzetest.Tree{"app/envs/dev.tfvars": `stage = "d"`, "app/envs/prod.tfvars": `stage = "p"`}
+	inCI := func(command string) analyzetest.Tree { return analyzetest.Tree{workflowFile: workflowRunning(command)} }
+	for name, test := range map[string]struct {
+		files   analyzetest.Tree
+		options terraform.Options
+		// want has an environment's name, and then its tags.
+		want []string
+	}{
+		"a variable from the environment": {files: inCI("TF_VAR_team=t terraform apply"), want: []string{": Space=? Stage=unset Team=t"}},
+		"a secret is not the default":     {files: inCI("terraform apply -var team=${{ secrets.TEAM }}"), want: []string{": Space=? Stage=unset Team=?"}},
+		"a bare run changes nothing":      {files: stages.With(inCI("terraform plan")), want: []string{"dev: Space=? Stage=d Team=nobody", "prod: Space=? Stage=p Team=nobody"}},
+		"the files settle a blank": {
+			files: stages.With(analyzetest.Tree{"app/up.sh": "terraform workspace select $1\nterraform apply -var-file envs/$1.tfvars -var team=in-$1"}),
+			want:  []string{"dev: Space=dev Stage=d Team=in-dev", "prod: Space=prod Stage=p Team=in-prod"},
+		},
+		"an environment that it does not run stays": {
+			files: stages.With(inCI("terraform apply -var-file=envs/prod.tfvars -var team=t")),
+			want:  []string{"dev: Space=? Stage=d Team=?", "prod: Space=? Stage=p Team=t"},
+		},
+		"layers make one environment": {
+			files: analyzetest.Tree{"app/one.tfvars": "stage = \"1\"\nteam = \"1\"", "app/two.tfvars": `stage = "2"`}.With(inCI("terraform apply -var-file=one.tfvars -var-file=two.tfvars")),
+			want:  []string{": Space=? Stage=2 Team=1"},
+		},
+		"a later file beats -var": {
+			files: stages.With(inCI("for e in dev prod; do terraform apply -var stage=early -var-file=envs/$e.tfvars; done")),
+			want:  []string{"dev: Space=? Stage=d Team=nobody", "prod: Space=? Stage=p Team=nobody"},
+		},
+		"a last file that is not there": {
+			files: stages.With(inCI("terraform apply -var-file=envs/prod.tfvars -var-file=mine.tfvars")),
+			want:  []string{"dev: Space=? Stage=d Team=nobody", "prod: Space=? Stage=? Team=?"},
+		},
+		"one that has a sample": {
+			files: stages.With(inCI("terraform apply -var-file=envs/prod.tfvars -var-file=mine.tfvars")).With(analyzetest.Tree{"app/mine.tfvars.example": `team = "x"`}),
+			want:  []string{"dev: Space=? Stage=d Team=nobody", "prod: Space=? Stage=p Team=?"},
+		},
+		"a file that is copied into place": {
+			files: analyzetest.Tree{"values/a.tfvars": `stage = "a"`}.With(inCI("cp ../values/a.tfvars terraform.tfvars\nterraform apply")),
+			want:  []string{": Space=? Stage=a Team=nobody"},
+		},
+		"a file that is written": {
+			files: inCI("cat > ci.auto.tfvars <<EOF\nteam = \"$TEAM\"\nEOF\nterraform apply"), want: []string{": Space=? Stage=unset Team=?"},
+		},
+		"values name what files do not": {
+			files: inCI("for s in a b; do terraform apply -var stage=$s; done"), want: []string{"a: Space=? Stage=a Team=nobody", "b: Space=? Stage=b Team=nobody"},
+		},
+		"other values name nothing": {
+			files: inCI("for s in a b; do terraform apply -var team=$s; done"), want: []string{": Space=? Stage=unset Team=a", "run-2: Space=? Stage=unset Team=b"},
+		},
+		"a script does not hide what CI applies": {
+			files: inCI("terraform apply").With(analyzetest.Tree{"app/decoy.sh": "terraform apply -var stage=decoy"}),
+			want:  []string{": Space=? Stage=unset Team=nobody", "decoy: Space=? Stage=decoy Team=nobody"},
+		},
+		"a run in any folder only casts doubt": {
+			files: inCI("cd ..; cd $DIR; terraform apply -var team=t"), want: []string{": Space=? Stage=unset Team=?"},
+		},
+		"a condition picks the folders": {
+			files: analyzetest.Tree{"up.sh": "for e in a b; do if grep $e list; then TF_WORKSPACE=$e terraform -chdir=a$1 apply; fi; done"},
+			want:  []string{": Space=? Stage=unset Team=nobody"},
+		},
+		"a file that does not parse": {files: analyzetest.Tree{workflowFile: "jobs: [terraform"}, want: []string{": Space=? Stage=unset Team=nobody"}},
+		"the policy comes first": {
+			files: inCI("terraform apply -var team=t"), options: terraform.Options{Environments: []model.Environment{{Name: "one", Workspace: "w"}}},
+			want: []string{"one: Space=w Stage=unset Team=nobody"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var want []string
+			for _, line := range test.want {
+				environment, tags, _ := strings.Cut(line, ":")
+				want = append(want, strings.TrimSuffix("app@"+environment, "@")+" aws_sqs_queue.q:"+tags)
+			}
+			terraformtest.ExpectSurvey(t, terraformtest.Open(test.files.With(analyzetest.Tree{"app/main.tf": stagedRoot}), test.options), want...)
+		})
+	}
+}
+
+func TestPipelineGivesAUnitItsEnvironmentVariables(t *testing.T) {
+	const unit = "terraform {\n  source = \"../../app\"\n}\ninputs = { stage = get_env(\"STAGE\", \"local\"), team = get_env(\"TEAM\", \"local\") }\n"
+	terraformtest.ExpectSurvey(t, terraformtest.Open(analyzetest.Tree{
+		"app/main.tf": stagedRoot, "live/app/terragrunt.hcl": unit,
+		workflowFile: workflowRunning("cd ../live\nfor STAGE in dev prod; do export STAGE; TEAM=$(whoami) terragrunt run-all apply; done"),
+	}, terraform.Options{}),
+		"live/app@dev aws_sqs_queue.q: Space=? Stage=dev Team=?", "live/app@prod aws_sqs_queue.q: Space=? Stage=prod Team=?")
+}
+
+func TestIgnoredVariableFile(t *testing.T) {
+	files := analyzetest.Tree{
+		"app/main.tf": stagedRoot + "variable \"size\" {}\n", ".gitignore": "*.tfvars\n", "app/terraform.tfvars.example": "size = 1\nteam = \"yours\"\n# stage = \"x\"\n",
+	}
+	for name, test := range map[string]struct {
+		files analyzetest.Tree
+		team  string
+	}{
+		"must give what its sample sets": {nil, "?"},
+		"repeats the default":            {analyzetest.Tree{"app/terraform.tfvars.example": "size = 1\nteam = \"nobody\"\n"}, "nobody"},
+		"is not needed":                  {analyzetest.Tree{"app/main.tf": stagedRoot}, "nobody"},
+		"is not needed by the pipeline":  {analyzetest.Tree{workflowFile: workflowRunning("terraform apply -var size=2")}, "nobody"},
+		"is not ignored after all":       {analyzetest.Tree{"app/.gitignore": "!terraform.tfvars\n"}, "nobody"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			terraformtest.ExpectSurvey(t, terraformtest.Open(files.With(test.files), terraform.Options{}), "app aws_sqs_queue.q: Space=? Stage=unset Team="+test.team)
+		})
+	}
+}

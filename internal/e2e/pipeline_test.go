@@ -1,0 +1,72 @@
+package e2e_test
+
+import (
+	"slices"
+	"testing"
+)
+
+const pipedRoot = provider + `
+variable "team" {
+  default = "search"
+}
+variable "key" {
+  default = "Team"
+}
+resource "aws_sqs_queue" "jobs" {
+  tags = { (var.key) = var.team }
+}
+`
+
+func deploying(stages, arguments string) files {
+	return files{".github/workflows/deploy.yml": `on: push
+jobs:
+  deploy:
+    strategy: {matrix: {stage: [` + stages + `]}}
+    steps:
+      - run: terraform apply -var-file=${{ matrix.stage }}.tfvars ` + arguments + "\n"}
+}
+
+func pipedBase() files {
+	return deploying("dev, prod", "").With(files{
+		"main.tf": pipedRoot, "dev.tfvars": "team = \"a\"\n", "prod.tfvars": "team = \"b\"\n", ".github/tagtrace.yml": "required:\n  - key: Team\n",
+	})
+}
+
+func TestChangeToThePipeline(t *testing.T) {
+	for name, test := range map[string]struct {
+		change            files
+		conclusion, title string
+	}{
+		"brings a fault":       {deploying("dev, prod", "-var key=Squad"), "failure", "error"},
+		"drops an environment": {deploying("dev", ""), "neutral", "dropped from the pipeline"},
+		"hides a required key": {deploying("dev, prod", "-var key=${{ secrets.KEY }}"), "neutral", "made unknown by the pipeline"},
+		"does not parse":       {deploying("dev, prod]]", ""), "neutral", "dropped from the pipeline"},
+		"changes no variable":  {deploying("dev, prod", "-no-color"), "success", "No infrastructure changes"},
+		"adds a broken script": {files{"up.sh": "terraform apply 'oops"}, "success", "No infrastructure changes"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, pipedBase())
+			w.open(pipedBase().With(test.change))
+			w.wantConclusion(w.reviewed(1), test.conclusion)
+			w.wantText(w.reviewed(1).Title, test.title)
+		})
+	}
+}
+
+func TestPipelineCostsNoRequestsUnlessItIsChanged(t *testing.T) {
+	bare := pipedBase()
+	delete(bare, ".github/workflows/deploy.yml")
+	piped := pipedBase().With(files{"Makefile": "up:\n\t./bin/up.sh\n", "bin/up.sh": "terraform apply -var team=c\n", ".gitignore": "*.plan\n"})
+	for name, base := range map[string]files{"with a pipeline": piped, "with none": bare} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, base)
+			var counts []int
+			for _, text := range []string{"cold", "warm"} {
+				counts = append(counts, len(w.wantCost(text, "success", maxRequests, func() { w.busyPull(base.With(files{"README.md": text})) })))
+			}
+			if want := []int{10, maxRequestsNoInfrastructure}; !slices.Equal(counts, want) {
+				t.Errorf("got %v requests, want %v", counts, want)
+			}
+		})
+	}
+}
