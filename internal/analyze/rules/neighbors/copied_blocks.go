@@ -62,8 +62,7 @@ func (s sibling) name() string {
 	if _, name, isURN := model.CutURN(s.address); isURN {
 		return name
 	}
-	steps := model.AddressSteps(s.address)
-	name := steps[len(steps)-1]
+	name := s.block[strings.LastIndex(s.block, ".")+1:]
 	if start := strings.LastIndex(s.address, `["`); start >= 0 && strings.HasSuffix(s.address, `"]`) {
 		name += " " + s.address[start:]
 	}
@@ -81,18 +80,25 @@ func findCopiedBlocks(pass *lint.Pass) {
 	if isSample(pass.Tags) {
 		return
 	}
-	reported, split := map[heldTag]bool{}, lint.Memo[string, words]{}
+	reported, names, values := map[heldTag]bool{}, lint.Memo[string, words]{}, lint.Memo[string, words]{}
 	for _, set := range siblingSets(pass) {
 		for _, key := range tellingKeys(set) {
 			var tags []namedTag
 			seen := map[string]bool{}
 			for _, one := range set {
 				// The instances of a count are one sibling.
-				if tag, has := one.in.Tags.Entry(key); has == model.Yes && !tag.Value.Sensitive && !seen[one.name()] {
-					text := tag.Value.KnownText()
-					seen[one.name()] = true
-					tags = append(tags, namedTag{one, tag, wordsOfName(one.name()), split.Get(text, func() words { return convention.NameWords(text) })})
+				name := one.name()
+				if tag, has := one.in.Tags.Entry(key); has == model.Yes && !tag.Value.Sensitive && !seen[name] {
+					seen[name], tags = true, append(tags, namedTag{sibling: one, tag: tag})
 				}
+			}
+			if len(tags) < 2 {
+				continue
+			}
+			for i := range tags {
+				text, name := tags[i].tag.Value.KnownText(), tags[i].sibling.name()
+				tags[i].name = names.Get(name, func() words { return wordsOfName(name) })
+				tags[i].value = values.Get(text, func() words { return convention.NameWords(text) })
 			}
 			for _, fault := range copiesAmong(pass, tags) {
 				if id := (heldTag{fault.Resource.Address, key, fault.Part}); !reported[id] {
@@ -107,9 +113,13 @@ func findCopiedBlocks(pass *lint.Pass) {
 // tellingKeys lists the keys that may tell siblings apart: those whose values differ, and one that names each.
 func tellingKeys(set []sibling) []string {
 	first, telling := make(map[string]string, len(set[0].in.Entries)), map[string]bool{}
-	for _, one := range set {
+	lead := set[0].in.Entries
+	for n, one := range set {
 		for i := range one.in.Entries {
 			tag := &one.in.Entries[i]
+			if n > 0 && i < len(lead) && lead[i].Key == tag.Key && model.SameText(lead[i].Value, tag.Value) == model.Yes && !convention.NamesResource(tag.Key) {
+				continue
+			}
 			if text, isSeen := first[tag.Key]; !isSeen {
 				first[tag.Key] = tag.Value.KnownText()
 			} else if !telling[tag.Key] && (convention.NamesResource(tag.Key) || text != tag.Value.KnownText()) {
@@ -125,9 +135,6 @@ const maxStrays = 8
 
 // copiesAmong judges the tags of one key.
 func copiesAmong(pass *lint.Pass, tags []namedTag) (faults []lint.Fault) {
-	if len(tags) < 2 {
-		return nil
-	}
 	names := make([]words, len(tags))
 	for i, one := range tags {
 		names[i] = one.name

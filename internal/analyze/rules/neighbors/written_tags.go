@@ -102,14 +102,18 @@ var writtenTags = lint.Shared(func(pass *lint.Pass) (tags []writtenTag) {
 		return nil
 	}
 	// Most tags come from a shared map, and so are those of the map before.
-	seen, previous := map[writtenTag]bool{}, map[string]writtenTag{}
+	seen := map[writtenTag]bool{}
+	var previous []writtenTag
 	for _, in := range writtenMaps(pass) {
-		for _, tag := range in.Entries {
+		for i, tag := range in.Entries {
 			written := writtenAs(in, tag)
-			if previous[tag.Key] == written {
+			if i == len(previous) {
+				previous = append(previous, writtenTag{})
+			}
+			if previous[i] == written {
 				continue
 			}
-			if previous[tag.Key] = written; !seen[written] && isOurs(written.valueAt) {
+			if previous[i] = written; !seen[written] && isOurs(written.valueAt) {
 				seen[written], tags = true, append(tags, written)
 			}
 		}
