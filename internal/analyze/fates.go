@@ -86,6 +86,9 @@ func (c *checker) gatherEvidence(checked target.Result) map[int]evidence {
 		}
 		var seen evidence
 		resources, hidden := resolver.Resolve(was.Resource)
+		if standIn := recheck.StandInFor(was); standIn != nil {
+			resources, hidden = []*model.Resource{standIn}, nil
+		}
 		for _, resource := range resources {
 			before := len(seen.faults)
 			for _, fault := range raised[resource.Address] {

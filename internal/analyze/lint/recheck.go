@@ -35,6 +35,15 @@ func NewRecheck(checks []*Check, traced *flow.Result, asked policy.Policy) Reche
 	return r
 }
 
+// StandInFor gives the unread call that a convention's fault was on, which its arguments are enough to judge again, or nil.
+func (r Recheck) StandInFor(was model.RecordedFault) *model.Resource {
+	i := slices.IndexFunc(r.traced.Unread, func(call *model.Call) bool { return call.Address == was.Resource })
+	if i < 0 || !slices.ContainsFunc(r.checks, func(check *Check) bool { return check.IsConvention && check.rule(was.Rule) != nil }) {
+		return nil
+	}
+	return StandIn(r.traced.Unread[i])
+}
+
 // Fate gives the fate of a fault that is no longer raised on a resource: fixed, exempt or unchecked.
 func (r Recheck) Fate(was model.RecordedFault, on *model.Resource) model.Fate {
 	rule := ruleOf(r.checks, was.Rule)

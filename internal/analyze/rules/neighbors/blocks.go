@@ -113,7 +113,9 @@ func (b *block) findMaps(traced *flow.Result, in *model.Call) {
 // namedInput finds the argument for tags of a call that cannot be read, where only its name can tell.
 func namedInput(call *model.Call) (given model.Step, tags model.Value) {
 	for _, input := range call.Args.Entries() {
-		if convention.HoldsCommonTags(input.Key) && (given.Name == "" || strings.HasSuffix(input.Key, "tags")) {
+		prefix, isTags := strings.CutSuffix(input.Key, "_tags")
+		isGeneral := convention.HoldsCommonTags(input.Key) || isTags && convention.IsGeneralPrefix(prefix)
+		if isGeneral && (given.Name == "" || strings.HasSuffix(input.Key, "tags")) {
 			given, tags = model.Step{Kind: model.Argument, Name: input.Key, Block: call.Block, Owner: call.Address}, input.Value
 		}
 	}

@@ -35,8 +35,13 @@ func (c *custom) name() string {
 
 // outweighs reports whether enough blocks follow the custom, beside those that go without it or take another map.
 func (c *custom) outweighs(dissenters int) bool {
-	isNamedForAll := func(name string) bool { return convention.HoldsCommonTags(name[strings.LastIndex(name, ".")+1:]) }
-	return c.isForAll || len(c.takers) > dissenters || 2*len(c.takers) >= dissenters && slices.ContainsFunc(c.names, isNamedForAll)
+	return c.isForAll || len(c.takers) > max(dissenters, 1) || 2*len(c.takers) >= dissenters && slices.ContainsFunc(c.names, isNamedForAll)
+}
+
+// isNamedForAll reports whether a variable or local is named like common_tags. Another resource's tags are only its own.
+func isNamedForAll(name string) bool {
+	holder, _, isField := strings.Cut(name, ".")
+	return (!isField || slices.Contains([]string{"var", "local", "module", "args"}, holder)) && convention.HoldsCommonTags(name[strings.LastIndex(name, ".")+1:])
 }
 
 func isParticular(tag model.Entry) bool {
@@ -75,7 +80,9 @@ func sharedMapOf(traced *flow.Result, in *model.Call, blocks []*block) *custom {
 		if found.takers != nil && !slices.Equal(takers[shared.Name], found.takers) {
 			continue
 		}
-		isInput := slices.Contains(inputs, shared.Name)
+		// A variable need not declare its type.
+		bare, isVariable := strings.CutPrefix(shared.Name, "var.")
+		isInput := isVariable && (in != nil || traced.Reusable) && convention.HoldsCommonTags(bare) && !strings.Contains(bare, ".") || slices.Contains(inputs, shared.Name)
 		tags := flow.AsTags(shared.Value())
 		if isInput && in != nil && traced.ExampleFolder != "" {
 			// An example is only one of a published module's callers.

@@ -1,6 +1,7 @@
 package neighbors
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -11,38 +12,33 @@ import (
 type earlier struct {
 	pass   *lint.Pass
 	survey *survey
-	// blocks has each with its neighbors, by the addresses of what it makes and by its place in the code.
-	blocks map[string]placed
-}
-
-type placed struct {
-	*block
-	around *neighborhood
+	// blocks has each by the addresses of what it makes and by its place in the code.
+	blocks map[string]*block
 }
 
 func (b *block) place() string { return path.Dir(b.at.File) + " " + b.name }
 
 func earlierOf(pass *lint.Pass) earlier {
-	was := earlier{pass: pass, blocks: map[string]placed{}}
+	was := earlier{pass: pass, blocks: map[string]*block{}}
 	if pass.Change.Base.Result == nil {
 		return was
 	}
 	was.survey = newSurvey(pass.Change.Base.Result)
 	for _, around := range was.survey.neighborhoods {
 		for _, b := range around.blocks {
-			was.blocks[b.place()] = placed{b, around}
+			was.blocks[b.place()] = b
 			if b.call != nil {
-				was.blocks[b.call.Address] = placed{b, around}
+				was.blocks[b.call.Address] = b
 			} else {
-				was.blocks[b.made[0].Address] = placed{b, around}
+				was.blocks[b.made[0].Address] = b
 			}
 		}
 	}
 	return was
 }
 
-// had reports whether a block went without the tags before, beside neighbors that had them. A further instance, key or
-// neighbor does not make that new.
+// had reports whether a block went without the tags before. A further instance, key or neighbor does not make that new, but
+// a change that gives the tags to its neighbors and passes it over does.
 func (e earlier) had(o omission) bool {
 	was, existed := e.blocks[o.place()]
 	if !existed && e.survey != nil {
@@ -59,14 +55,23 @@ func (e earlier) had(o omission) bool {
 	if !existed {
 		return false
 	}
-	then := o
-	if then.block = was.block; len(e.survey.gapsOf(then)) == 0 && o.custom.defaults == nil {
-		return false
-	}
 	if o.custom.defaults != nil {
 		return defaultsOf(e.survey.Result, lint.Providers(e.survey.Result)) != nil
 	}
-	return !slices.ContainsFunc(o.custom.names, was.takes) && slices.ContainsFunc(was.around.blocks, func(b *block) bool {
-		return b != was.block && (len(b.maps) > 0 || len(o.custom.names) == 0 && !b.isUnread() && b.made[0].Own.Len() > 0)
-	})
+	if !e.lacked(was, o) {
+		return false
+	}
+	retagged := 0
+	for _, taker := range o.custom.takers {
+		if former := e.blocks[taker.place()]; former != nil && len(former.maps) == 0 && e.lacked(former, o) {
+			retagged++
+		}
+	}
+	return !slices.ContainsFunc(o.custom.names, was.takes) && 2*retagged <= len(o.custom.takers)
+}
+
+// lacked reports whether a block of the merge base went without the tags of an omission.
+func (e earlier) lacked(was *block, o omission) bool {
+	o.block, o.input = was, cmp.Or(o.input, o.custom.takers[0].given.Name)
+	return len(e.survey.gapsOf(o)) > 0
 }

@@ -7,7 +7,7 @@ import (
 
 // The rules of this family.
 var (
-	omittedRule = &lint.Rule{ID: "shared-tags-omitted", FixedByKey: true}
+	omittedRule = &lint.Rule{ID: "shared-tags-omitted", FixedByKey: true, Settle: settleOmitted}
 	// A copied value stands where it was copied, and never at a map that is right for the original.
 	copiedRule = &lint.Rule{ID: "tag-value-copied", InEntry: true, InValue: true, Place: func(lint.Fault) *lint.Place { return nil }}
 )

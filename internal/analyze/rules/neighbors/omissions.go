@@ -87,7 +87,7 @@ func (s *survey) omissionsIn(around *neighborhood) (found []omission) {
 
 // against lists the blocks that lack a custom, unless so many do that it is none.
 func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) (found []omission) {
-	if c == nil || len(c.takers) == len(blocks) || len(c.takers) < 2 && !c.isForAll {
+	if c == nil || len(c.takers) == len(blocks) || !c.outweighs(0) {
 		return nil
 	}
 	follows, followed := map[*block]bool{}, map[string]bool{}

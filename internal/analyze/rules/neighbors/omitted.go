@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/lint"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
@@ -51,6 +52,14 @@ func findOmitted(pass *lint.Pass) {
 			}
 		}
 	}
+}
+
+// settleOmitted takes a map that is not known for the fix of a fault that could name no key.
+func settleOmitted(_ *lint.Pass, was model.RecordedFault, on *model.Resource) model.Outcome {
+	if was.Key != "" && flow.Taggable(on) && flow.OwnTags(on).Has(was.Key) == model.Maybe {
+		return model.Unchecked
+	}
+	return model.Fixed
 }
 
 // lostKeys lists, for each resource, the keys that other checks have found missing or lost.

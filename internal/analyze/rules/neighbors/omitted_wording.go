@@ -46,6 +46,8 @@ func (o *omission) evidence(group lint.Group) model.Text {
 	}
 	who := strconv.Itoa(len(c.takers)) + " other " + nouns[1] + where
 	switch {
+	case len(c.takers) == 1 && !c.isForAll:
+		return model.Say("%s takes %s, which is named for every resource.", model.Quote(c.takers[0].name), model.Quote(c.name()))
 	case len(c.takers) == 1:
 		return model.Say("%s takes %s, which is for all that the module makes.", model.Quote(c.takers[0].name), model.Quote(c.name()))
 	case len(c.takers) == o.others:
@@ -102,7 +104,11 @@ func (o *omission) line() model.Text {
 	}
 	switch {
 	case argument == "":
-		return model.Say("Give the module an input for tags, put that on its resources, and pass the tags in it")
+		passed := names
+		if len(names) == 0 {
+			passed = entries
+		}
+		return model.Say("Give the module an input for tags, put that on its resources, and pass %s", model.Lines(passed...))
 	case len(names) == 0:
 		return model.Say("Add %s to %s", model.Lines(entries...), model.Term(argument))
 	case o.call == nil && o.made[0].Own.Len() > 0, o.call != nil && o.given.Kind == model.Argument && o.given.Name != "":
