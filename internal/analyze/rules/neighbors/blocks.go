@@ -28,8 +28,9 @@ type block struct {
 
 // neighborhood is the blocks of the top, or of one instance of a module or component.
 type neighborhood struct {
-	call   *model.Call
-	blocks []*block
+	call    *model.Call
+	blocks  []*block
+	hasMaps bool
 }
 
 // neighborhoodsOf leaves out code that the repository does not hold.
@@ -69,12 +70,30 @@ func neighborhoodsOf(traced *flow.Result) []*neighborhood {
 	for _, call := range traced.Unread {
 		add(call.Parent, callBlock(call))
 	}
-	for _, around := range all {
-		for _, b := range around.blocks {
-			b.findMaps(traced, around.call)
-		}
-	}
 	return all
+}
+
+// isUniform reports whether one written tag comes to every block from outside it. Most code is so, and needs no closer look.
+func (n *neighborhood) isUniform() bool {
+	return !slices.ContainsFunc(n.blocks, (*block).isUnread) && slices.ContainsFunc(n.blocks[0].made[0].Own.Entries(), func(first model.Entry) bool {
+		start := first.Origin.Start()
+		return start.File != "" && !slices.ContainsFunc(n.blocks, func(b *block) bool {
+			tag, has := b.made[0].Own.Entry(first.Key)
+			isPassed := func(step model.Step) bool { return step.Kind == model.Argument && handsTo(b.call, step) }
+			return has != model.Yes || tag.Origin.Start() != start || b.call != nil && !slices.ContainsFunc(tag.Origin.Steps(), isPassed)
+		})
+	})
+}
+
+// findMaps fills in what each block is given.
+func (n *neighborhood) findMaps(traced *flow.Result) {
+	if n.hasMaps {
+		return
+	}
+	n.hasMaps = true
+	for _, b := range n.blocks {
+		b.findMaps(traced, n.call)
+	}
 }
 
 func callBlock(call *model.Call) block {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/lint"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
 // earlier is the blocks of the merge base.
@@ -25,6 +26,7 @@ func earlierOf(pass *lint.Pass) earlier {
 	}
 	was.survey = newSurvey(pass.Change.Base.Result)
 	for _, around := range was.survey.neighborhoods {
+		around.findMaps(was.survey.Result)
 		for _, b := range around.blocks {
 			was.blocks[b.place()] = b
 			if b.call != nil {
@@ -53,7 +55,8 @@ func (e earlier) had(o omission) bool {
 		}
 	}
 	if !existed {
-		return false
+		// The base may not have called the block's module, or may not parse.
+		return !slices.ContainsFunc(e.pass.Change.Base.Diff(), func(hunk model.Hunk) bool { return hunk.Head.Overlaps(o.at) })
 	}
 	if o.custom.defaults != nil {
 		return defaultsOf(e.survey.Result, lint.Providers(e.survey.Result)) != nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
@@ -35,25 +36,31 @@ type survey struct {
 	*flow.Result
 	neighborhoods []*neighborhood
 	// taken holds the kinds of which some block takes a shared map, with the argument that it takes it by.
-	taken map[string]string
+	taken func() map[string]string
 }
 
 func newSurvey(traced *flow.Result) *survey {
-	s := &survey{Result: traced, neighborhoods: neighborhoodsOf(traced), taken: map[string]string{}}
-	for _, around := range s.neighborhoods {
-		for _, b := range around.blocks {
-			if len(b.maps) > 0 {
-				s.taken[b.kind] = b.given.Name
+	s := &survey{Result: traced, neighborhoods: neighborhoodsOf(traced)}
+	s.taken = sync.OnceValue(func() map[string]string {
+		taken := map[string]string{}
+		for _, around := range s.neighborhoods {
+			around.findMaps(traced)
+			for _, b := range around.blocks {
+				if len(b.maps) > 0 {
+					taken[b.kind] = b.given.Name
+				}
 			}
 		}
-	}
+		return taken
+	})
 	return s
 }
 
 func (s *survey) omissions() (found []omission) {
 	for _, around := range s.neighborhoods {
 		isExample := s.ExampleFolder != "" && strings.HasPrefix(around.blocks[0].at.File, s.ExampleFolder+"/")
-		if len(around.blocks) > 1 && !isExample {
+		if len(around.blocks) > 1 && !isExample && !around.isUniform() {
+			around.findMaps(s.Result)
 			found = append(found, s.omissionsIn(around)...)
 		}
 	}
@@ -102,7 +109,7 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 		}
 		o := omission{block: b, custom: c, others: len(blocks) - 1, amongCalls: b.call != nil && len(kinds[b.kind]) == len(blocks)}
 		if b.call != nil {
-			o.input = cmp.Or(b.given.Name, s.taken[b.kind])
+			o.input = cmp.Or(b.given.Name, s.taken()[b.kind])
 		}
 		if o.gaps = s.gapsOf(o); len(o.gaps) > 0 {
 			found = append(found, o)
@@ -125,7 +132,7 @@ func (s *survey) isLeftOut(peers []*block) bool {
 	if peers[0].call == nil && convention.IsSeldomTagged(peers[0].kind) {
 		return true
 	}
-	_, isTakenElsewhere := s.taken[peers[0].kind]
+	_, isTakenElsewhere := s.taken()[peers[0].kind]
 	return len(peers) > maxOverlooked ||
 		len(peers) > 1 && (!isTakenElsewhere || slices.ContainsFunc(peers, func(peer *block) bool { return len(peer.maps) > 0 }))
 }
@@ -200,6 +207,7 @@ func (s *survey) missedDefaults(told []omission) (found []omission) {
 	if c == nil || top < 0 {
 		return nil
 	}
+	s.neighborhoods[top].findMaps(s.Result)
 	for _, b := range s.neighborhoods[top].blocks {
 		beside := *b
 		beside.made = slices.DeleteFunc(slices.Clone(b.made), func(made flow.Tagged) bool { return !isBeside(made) })
