@@ -109,7 +109,9 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 		}
 		o := omission{block: b, custom: c, others: len(blocks) - 1, amongCalls: b.call != nil && len(kinds[b.kind]) == len(blocks)}
 		if b.call != nil {
-			o.input = cmp.Or(b.given.Name, s.taken()[b.kind])
+			if o.input = cmp.Or(b.given.Name, s.taken()[b.kind]); s.hasOtherInput(o) {
+				continue
+			}
 		}
 		if o.gaps = s.gapsOf(o); len(o.gaps) > 0 {
 			found = append(found, o)
@@ -122,6 +124,17 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 		return nil
 	}
 	return found
+}
+
+// hasOtherInput reports whether a call's input is not one to ask for: labels, where the neighbors have tags, or an input that
+// the module may be given and not use.
+func (s *survey) hasOtherInput(o omission) bool {
+	isLabels := func(b *block) bool { return convention.HoldsOnlyLabels(b.given.Name) }
+	if o.isUnread() {
+		return convention.HoldsOnlyLabels(o.input) && !slices.ContainsFunc(o.custom.takers, isLabels)
+	}
+	// A Pulumi component does not declare its inputs.
+	return o.input == "" && (len(o.call.TagInputs) > 0 || s.SharedMaps == nil)
 }
 
 // maxOverlooked is how many blocks of a kind may all lack the tags by a slip.

@@ -81,9 +81,6 @@ func (o omission) isAmong(told map[string][]string) bool {
 }
 
 func (o omission) topic() string {
-	if o.isOfProvider() {
-		return path.Dir(o.at.File) + " " + o.gaps[0].resource.Provider.Block
-	}
 	return path.Dir(o.at.File) + " " + o.custom.name()
 }
 
@@ -104,7 +101,7 @@ func (o *omission) fault(g gap) lint.Fault {
 		},
 	}
 	if o.isOfProvider() {
-		fault.Anchor = lint.AnchorOfDefaults(g.resource.Provider)
+		fault.Anchor, fault.Topic = lint.AnchorOfDefaults(g.resource.Provider), ""
 	}
 	return fault
 }
