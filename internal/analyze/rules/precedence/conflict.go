@@ -115,3 +115,8 @@ func (c conflict) isBlanked() bool {
 	}
 	return c.winner.Value.Kind == model.String && c.winner.Value.Text == "" && slices.ContainsFunc(c.winner.Value.Trail.Steps(), isInput)
 }
+
+// isRewritten reports whether the winner's value is made from the loser's, as in lower(var.tags["Stage"]).
+func (c conflict) isRewritten() bool {
+	return c.lost[0].Kind == model.MapEntry && slices.Contains(c.winner.Value.Trail.Steps(), c.lost[0])
+}

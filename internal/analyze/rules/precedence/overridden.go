@@ -66,7 +66,7 @@ func (c conflict) fault(severity model.Severity, outcome string, why, advice mod
 
 // unintendedFault gives a fault if the author is unlikely to have meant the loser to lose.
 func (c conflict) unintendedFault(traced *flow.Result) (fault lint.Fault, isFault bool) {
-	if len(c.won) == 0 {
+	if len(c.won) == 0 || c.isRewritten() {
 		return fault, false
 	}
 	place := model.Position(c.won[0].At)
