@@ -65,11 +65,12 @@ func (in inputInspector) run() {
 			continue
 		}
 		var value model.Value
-		if in.module.Parent() != nil {
+		switch {
+		case in.module.Parent() != nil:
 			value, _ = in.module.Argument(name)
-		} else if in.evaluation.Assignment(name) != nil && wasRead {
+		case in.evaluation.Assignment(name) != nil && wasRead:
 			value = in.module.Input(name)
-		} else if !wasRead && namesTags {
+		case !wasRead && namesTags:
 			value = in.givenToRoot(name)
 		}
 		steps := value.Trail.Steps()
