@@ -176,7 +176,7 @@ func copiesAmong(pass *lint.Pass, tags []namedTag) (faults []lint.Fault) {
 
 // repeats reports whether a tag has the value of another, which names that one. Two that may not both exist may be one thing.
 func (t namedTag) repeats(original namedTag) bool {
-	return t.address != original.address && len(t.name) > 0 && !(t.in.MayNotExist && original.in.MayNotExist) &&
+	return t.address != original.address && len(t.name) > 0 && (!t.in.MayNotExist || !original.in.MayNotExist) &&
 		model.SameText(t.tag.Value, original.tag.Value) == model.Yes && t.value.names(original.name, t.name)
 }
 
@@ -184,15 +184,11 @@ func (t namedTag) repeats(original namedTag) bool {
 func (t namedTag) breaksConvention(original namedTag, followers []namedTag, all int) bool {
 	others := slices.DeleteFunc(slices.Clone(followers), func(other namedTag) bool { return other.address == t.address })
 	if !convention.NamesResource(t.tag.Key) {
-		distinct, least := map[string]bool{}, leastFollowers
+		distinct := map[string]bool{}
 		for _, other := range others {
 			distinct[other.tag.Value.KnownText()] = true
 		}
-		// Long names that differ in one word show a copy too.
-		if len(t.name) > 2 && len(t.name.without(original.name)) == 1 && len(original.name.without(t.name)) == 1 && t.isWrittenApart(original) {
-			least--
-		}
-		return len(distinct) >= least && len(others) == all-1
+		return len(distinct) >= leastFollowers && len(others) == all-1
 	}
 	return 2*len(others) >= all && (len(others) >= leastFollowers || t.isWrittenApart(original))
 }

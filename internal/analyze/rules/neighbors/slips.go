@@ -64,8 +64,6 @@ type slip struct {
 	tag           writtenTag
 	usual         usage
 	inKey, isTypo bool
-	// joiner is set when the usual text is so for its separator, which that many others have.
-	joiner joiner
 }
 
 func compareSpellings(all [][]writtenTag) func([]writtenTag) []slip {
@@ -114,41 +112,12 @@ func compareSpellings(all [][]writtenTag) func([]writtenTag) []slip {
 	}
 }
 
-// joiner is the separator between the words of nearly all of a vocabulary's texts. It is zero if there is none.
-type joiner struct {
-	usual, odd string
-	texts      int
-}
-
-// joinerRatio is how many texts must have the usual separator for each that has the other.
-const joinerRatio = 6
-
-func joinerOf(usages []usage) joiner {
-	with := func(separator string) (texts int) {
-		for _, one := range usages {
-			if strings.Contains(one.text, separator) {
-				texts++
-			}
-		}
-		return texts
-	}
-	for _, pair := range [][2]string{{"_", "-"}, {"-", "_"}} {
-		if texts := with(pair[0]); texts >= joinerRatio*max(with(pair[1]), 1) {
-			return joiner{pair[0], pair[1], texts}
-		}
-	}
-	return joiner{}
-}
-
-func (j joiner) apply(text string) string { return strings.ReplaceAll(text, j.odd, j.usual) }
-
 func slipsAmong(usages map[string]usage) map[string]slip {
 	if len(usages) < 2 {
 		return nil
 	}
 	ranked := slices.SortedFunc(maps.Values(usages), func(a, b usage) int { return cmp.Or(b.places-a.places, strings.Compare(a.text, b.text)) })
 	slips, commonest := map[string]slip{}, map[string]usage{}
-	joined := joinerOf(ranked)
 	for _, rare := range ranked {
 		usual, exists := commonest[convention.Essence(rare.text)]
 		if !exists {
@@ -157,15 +126,8 @@ func slipsAmong(usages map[string]usage) map[string]slip {
 		if rare.places > maxSlips {
 			continue
 		}
-		// With a habit of separators one twin is enough. A hyphen among underscores needs none, unlike the _ in x86_64-large.
-		isMixed := joined.usual == "_" && strings.Contains(rare.text, "_")
-		if meant := joined.apply(rare.text); meant != rare.text && (usages[meant].places > 0 || isMixed) {
-			slips[rare.text] = slip{usual: usage{text: meant}, joiner: joined}
-			continue
-		}
-		isHabit := rare.text != usual.text && joined.apply(usual.text) == rare.text
 		isRare := usual.places >= respellingRatio*rare.places && usual.deployments >= rare.deployments
-		if exists && !isHabit && isRare && convention.IsRespelling(rare.text, usual.text) {
+		if exists && isRare && convention.IsRespelling(rare.text, usual.text) {
 			slips[rare.text] = slip{usual: usual}
 			continue
 		}
@@ -244,9 +206,6 @@ func (s slip) mattersInValue(pass *lint.Pass, in writtenMap) bool {
 }
 
 func (s slip) evidence() model.Text {
-	if s.joiner.texts > 0 {
-		return model.Say("The repository joins the words of %s with %s.", model.Count(s.joiner.texts, "other"), model.Quote(s.joiner.usual))
-	}
 	return model.Say("The repository writes %s in %s%s.", model.Quote(s.usual.text), model.Count(s.usual.places, "other place"), lint.PlaceNote(s.usual.first))
 }
 
