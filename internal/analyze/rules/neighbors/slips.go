@@ -23,6 +23,7 @@ const (
 	// A spelling is a slip in at most maxSlips places, and only beside one that is several times as common.
 	maxSlips        = 3
 	respellingRatio = 3
+	caseRatio       = 5
 	typoRatio       = 2
 	// maxUsual bounds the spellings that each rare one is compared with for a typo.
 	maxUsual = 64
@@ -126,7 +127,11 @@ func slipsAmong(usages map[string]usage) map[string]slip {
 		if rare.places > maxSlips {
 			continue
 		}
-		isRare := usual.places >= respellingRatio*rare.places && usual.deployments >= rare.deployments
+		ratio := respellingRatio
+		if strings.EqualFold(rare.text, usual.text) {
+			ratio = caseRatio
+		}
+		isRare := usual.places >= ratio*rare.places && usual.deployments >= rare.deployments
 		if exists && isRare && convention.IsRespelling(rare.text, usual.text) {
 			slips[rare.text] = slip{usual: usual}
 			continue
