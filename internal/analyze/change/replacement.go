@@ -55,7 +55,7 @@ func (p Pair) replacingAttributes() []TagAttribute {
 	}
 	var attributes []TagAttribute
 	for _, row := range cloud.ReplacingArguments(head.Type) {
-		applies := head.Provider.Versions.Within(model.Versions{Until: row.Until})
+		applies := row.HoldsFor(head.Provider.Versions)
 		if head.Type == cloud.BatchEnvironment {
 			applies = not(cloud.UpdatesBatchInPlace(head.Provider.Versions, p.After.Values))
 		}
@@ -83,7 +83,7 @@ func (p Pair) attributesThatForceReplacement() []TagAttribute {
 	head := p.Head.Resource
 	attributes := []TagAttribute{OwnAttribute(head)}
 	for _, row := range cloud.ReplacingArguments(head.Type) {
-		if row.Path != nil {
+		if !row.IsOwn {
 			attributes = append(attributes, replacingAttribute(head, row))
 		}
 	}
@@ -101,7 +101,7 @@ func (p Pair) attributesThatForceReplacement() []TagAttribute {
 
 func replacingAttribute(resource *model.Resource, row cloud.Replacing) TagAttribute {
 	switch {
-	case row.Path == nil:
+	case row.IsOwn:
 		return OwnAttribute(resource)
 	case row.Unset == "":
 		return ArgumentAttribute(row.Path)

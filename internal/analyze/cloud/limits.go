@@ -113,6 +113,9 @@ func LimitsOf(resourceType string) []*Limit {
 			limits = append(limits, limit)
 		}
 	}
+	if modeled := modeledLimits()[resourceType]; modeled != nil {
+		limits = slices.Insert(limits, len(limits)-1, modeled)
+	}
 	return limits
 }
 

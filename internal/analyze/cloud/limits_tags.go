@@ -11,7 +11,7 @@ var tagLimits = slices.Concat(awsLimits, azureLimits, googleLimits)
 
 var plainCharacters = refuse(`[^\pL\pZ\pN_.:/=+@\x00-]`, "hold only letters, digits, spaces and %s", "_.:/=+-@")
 
-// plainOnly is a service that takes few characters. Source, where no other is named: the service's API model.
+// plainOnly is a service that takes few characters, though its API model does not say so.
 func plainOnly(service string, types ...string) *Limit {
 	return &Limit{By: service, types: types, Keys: []Constraint{plainCharacters}, Values: []Constraint{plainCharacters}}
 }
@@ -27,17 +27,9 @@ var (
 	beanstalkTypes = []string{"aws_elastic_beanstalk_*"}
 )
 
+// awsLimits are those that modeledLimits lack.
 var awsLimits = []*Limit{
-	plainOnly("IAM", "aws_iam_*"),
-	plainOnly("ECS", "aws_ecs_*"),
-	plainOnly("Lambda", "aws_lambda_*"),
-	plainOnly("CloudWatch Logs", "aws_cloudwatch_log_*"),
-	plainOnly("Elastic Load Balancing", "aws_lb", "aws_lb_*", "aws_alb", "aws_alb_*"),
-	plainOnly("CloudFront", "aws_cloudfront_*"),
-	plainOnly("Systems Manager", "aws_ssm_*"),
-	plainOnly("EFS", "aws_efs_*"),
-	plainOnly("Certificate Manager", "aws_acm_*"),
-	plainOnly("Organizations", "aws_organizations_*"),
+	// Source: the RDS user guide on tagging.
 	plainOnly("RDS", rdsTypes...),
 	// Source: the errors of real applies, in skkuding/codedang#3557 and commit cd4e1e5b of alphagov/govuk-infrastructure.
 	plainOnly("S3", "aws_s3_bucket"),

@@ -3,15 +3,13 @@ package cloud
 import (
 	"reflect"
 	"testing"
-
-	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
 func TestTaggingOf(t *testing.T) {
 	for resourceType, want := range map[string]Tagging{
 		"aws_vpc":                      {Path: []string{"tags"}, Defaults: true},
 		"aws_db_security_group":        {Path: []string{"tags"}, Defaults: true}, // removed in 5.0
-		"aws_ssm_association":          {Path: []string{"tags"}, Defaults: true, Since: model.Version{5, 100, 0}},
+		"aws_ssm_association":          {Path: []string{"tags"}, Defaults: true},
 		"aws_autoscaling_group":        {Path: []string{"tag"}, Blocks: true},
 		"azurerm_resource_group":       {Path: []string{"tags"}},
 		"google_compute_instance":      {Path: []string{"labels"}, Defaults: true},

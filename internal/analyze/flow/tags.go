@@ -55,9 +55,9 @@ func Taggable(resource *model.Resource) bool {
 	if tagging.OnlyIfSet {
 		return OwnTags(resource).Len() > 0
 	}
-	// Terraform installs the newest version that is allowed, so only the upper bound matters.
-	until := resource.Provider.Versions.Until
-	return until == model.Version{} || tagging.Since.Before(until) || resource.Args.At(tagging.Path...).Kind == model.Map
+	gap, isTooOld := cloud.TagGapOf(resource.Type, tagging.Path[0], resource.Provider.Package)
+	// Where the release that brought them is not known exactly, tags that are written show that it is in use.
+	return !isTooOld || !gap.IsProven && resource.Args.At(tagging.Path...).Kind == model.Map
 }
 
 // OwnTags is the map of tags in a resource's arguments.

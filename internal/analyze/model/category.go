@@ -27,6 +27,7 @@ const (
 	CategoryReadLate         Category = "read late"
 	CategoryExamples         Category = "for examples"
 	CategoryUnverified       Category = "unverified"
+	CategoryUntaggable       Category = "untaggable"
 )
 
 // With narrows a category by another, or by a name.

@@ -13,6 +13,8 @@ type Package struct {
 	Bridged bool
 	// FirstBuiltOn, which only a bridged package has, finds its first release with a version of that provider or a later one.
 	FirstBuiltOn func(provider Version) (Version, bool)
+	// SDK has the versions of a Pulumi package itself, for a provider. It is nil for Terraform.
+	SDK *Versions
 }
 
 // Provider is one configuration of a cloud provider.

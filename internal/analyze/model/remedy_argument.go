@@ -52,3 +52,15 @@ type AddEntryToArgument struct {
 
 // Effect is none.
 func (AddEntryToArgument) Effect() Effect { return Effect{} }
+
+// RemoveArgument deletes an argument that a resource's type does not have. At is where the resource sets it.
+type RemoveArgument struct {
+	Resource *Resource
+	Name     string
+	At       Range
+}
+
+// Effect lets the argument go.
+func (r RemoveArgument) Effect() Effect {
+	return Effect{Arguments: []TypeArgument{{Type: r.Resource.Type, Path: []string{r.Name}}}}
+}

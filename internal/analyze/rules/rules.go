@@ -31,6 +31,7 @@ var Checks = []*lint.Check{
 	invalid.TooManyTags,
 	invalid.RefusedArguments,
 	invalid.TypedLabels,
+	invalid.UntaggableTypes,
 	invalid.KeyCollisions,
 	invalid.Secrets,
 	drift.VolatileValues,

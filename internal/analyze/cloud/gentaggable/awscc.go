@@ -39,9 +39,9 @@ func awsccTable(source string) ([]byte, error) {
 		resourceType := "awscc_" + strings.TrimSuffix(path.Base(name), ".md")
 		switch {
 		case tagsAsMap.MatchString(settable):
-			fmt.Fprintf(&table, "%s\ttags\tno\t-\n", resourceType)
+			fmt.Fprintf(&table, "%s\ttags\tno\n", resourceType)
 		case tagsAsList.MatchString(settable) && tagsOfPairs.MatchString(schema):
-			fmt.Fprintf(&table, "%s\ttags[]\tno\t-\n", resourceType)
+			fmt.Fprintf(&table, "%s\ttags[]\tno\n", resourceType)
 		}
 	}
 	return table.Bytes(), nil

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,35 +44,25 @@ func attribute(block *tfjson.SchemaBlock, path string) *tfjson.SchemaAttribute {
 	return nil
 }
 
-// row is a type as its latest sample has it. Its shape is zero when that sample cannot tag it.
-type row struct {
-	shape
-	since string
-}
-
 type table struct {
 	sources []string
-	rows    map[string]row
+	// rows has each type as its latest sample has it. The shape is zero when that sample cannot tag it.
+	rows map[string]shape
 }
 
 // add takes each provider's releases oldest first. A type that a release lacks keeps its row.
 func (t *table) add(sample release, resources map[string]*tfjson.Schema) {
 	if t.rows == nil {
-		t.rows = map[string]row{}
+		t.rows = map[string]shape{}
 	}
 	t.sources = append(t.sources, "hashicorp/"+sample.provider+" "+sample.version)
 	for name, schema := range resources {
-		var current row
+		var current shape
 		for _, candidate := range shapes[sample.provider] {
 			if candidate.fits(schema.Block) {
-				current.shape = candidate
+				current = candidate
 				break
 			}
-		}
-		if earlier, seen := t.rows[name]; seen && earlier.shape != current.shape {
-			current.since = sample.version
-		} else {
-			current.since = earlier.since
 		}
 		t.rows[name] = current
 	}
@@ -84,14 +73,14 @@ func (t *table) format() []byte {
 	for _, source := range t.sources {
 		out = fmt.Appendf(out, "#   %s\n", source)
 	}
-	out = append(out, "# type\targument\tdefaults\tsince\n"...)
+	out = append(out, "# type\targument\tdefaults\n"...)
 	for _, name := range slices.Sorted(maps.Keys(t.rows)) {
 		row, defaults := t.rows[name], "yes"
 		if row.merged == "" {
 			defaults = "no"
 		}
 		if row.argument != "" {
-			out = fmt.Appendf(out, "%s\t%s\t%s\t%s\n", name, row.argument, defaults, cmp.Or(row.since, "-"))
+			out = fmt.Appendf(out, "%s\t%s\t%s\n", name, row.argument, defaults)
 		}
 	}
 	return out

@@ -124,6 +124,7 @@ func (e *Run) newProvider(pkg string, setting func(key string) model.Value) *mod
 	provider := model.NewProvider(versions.OfProvider(pkg, e.VersionOf(pkg, model.NullValue)))
 	provider.Unapplied = map[model.UpdateKind]model.ReaderFault{}
 	plugin := &Node{Token: names.ProviderPrefix + pkg, Version: e.VersionOf(pkg, model.NullValue)}
+	provider.SDK = &plugin.Version.Versions
 	for change, bug := range bugs.UnappliedChanges {
 		if plugin.hasBug(bug) == model.Yes {
 			provider.Unapplied[change] = e.describeBug(bug, plugin, plugin, nil)

@@ -55,6 +55,11 @@ func (e editor) attempts(remedy model.Remedy) []attempt {
 		return e.copyTags(remedy)
 	case model.SetArgument:
 		return []attempt{func(draft *edit.Draft) model.Title { return e.setArgument(draft, remedy) }}
+	case model.RemoveArgument:
+		return []attempt{func(draft *edit.Draft) model.Title {
+			draft.Remove(remedy.At)
+			return model.Say("remove %s", model.Quote(remedy.Name))
+		}}
 	case model.SetTagValue:
 		return e.setTagValue(remedy)
 	case model.RewriteLiteral:

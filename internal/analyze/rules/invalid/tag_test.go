@@ -94,7 +94,7 @@ func TestRefusedTagText(t *testing.T) {
 	for resourceType, service := range map[string]string{
 		"aws_iam_policy": "IAM", "aws_ecs_service": "ECS", "aws_lambda_function": "Lambda", "aws_cloudwatch_log_group": "Logs",
 		"aws_lb": "Load Balancing", "aws_alb_target_group": "Load Balancing", "aws_cloudfront_distribution": "CloudFront",
-		"aws_ssm_parameter": "Systems Manager", "aws_efs_file_system": "EFS", "aws_acm_certificate": "Certificate Manager",
+		"aws_ssm_parameter": "SSM", "aws_efs_file_system": "EFS", "aws_acm_certificate": "ACM",
 		"aws_organizations_account": "Organizations", "aws_db_instance": "RDS", "aws_rds_cluster": "RDS",
 	} {
 		table = append(table, key(resourceType, service, "R&D", "équipe _.:/=+-@"), value(resourceType, service, "a,b", "a b"))

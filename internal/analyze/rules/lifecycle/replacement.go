@@ -140,13 +140,13 @@ func describeReplacement(pair change.Pair, replacement change.Replacement, key s
 	}
 	for _, row := range cloud.ReplacingArguments(resource.Type) {
 		switch {
-		case !slices.Equal(row.Path, replacement.Path), row.Until == model.Version{}:
-		case row.FixedBlock && resource.Provider.Versions.Within(model.Versions{Until: row.Until}) != model.Yes:
+		case !slices.Equal(row.Path, replacement.Path), row.Next == model.Version{}:
+		case row.FixedBlock && row.HoldsFor(resource.Provider.Versions) != model.Yes:
 			words.Detail = model.Say("The provider cannot add or remove the %s block of %s in place, so it destroys the resource and makes another.",
 				model.Term(row.Path[0]), model.Quote(resource.Type))
 			words.Advice = model.Say("If that is not meant, undo the edit here, or give the resource %s so that only new resources get it.", lint.IgnoringAll(row.Path[0]))
-		default:
-			words.Advice = model.Sentences(lint.UpgradeAdvice(resource.Provider.Package, row.Until), model.Say("From that release on it changes in place."))
+		case row.HoldsFor(resource.Provider.Versions) != model.No:
+			words.Advice = model.Sentences(lint.UpgradeAdvice(resource.Provider.Package, row.Next), model.Say("From that release on it changes in place."))
 		}
 	}
 	return words

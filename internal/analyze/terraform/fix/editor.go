@@ -40,6 +40,8 @@ func (e *editor) Propose(remedy model.Remedy) iter.Seq[model.Proposal] {
 		attempts = slices.Concat(e.propagateByInputs(remedy), e.propagateByResources(remedy))
 	case model.SetArgument:
 		attempts = e.setArgument(remedy)
+	case model.RemoveArgument:
+		attempts = e.removeArgument(remedy)
 	case model.CopyTagsToArgument:
 		attempts = e.copyTags(remedy)
 	case model.DropSpecification:

@@ -153,3 +153,14 @@ func (p keyRemoval) filter(draft *rewrite.Draft) model.Title {
 	draft.Wrap(p.slot.Value.Range(), before, after)
 	return p.title()
 }
+
+func (e *editor) removeArgument(remedy model.RemoveArgument) []attempt {
+	slot, exists := e.code.SlotAt(remedy.At)
+	if !exists {
+		return nil
+	}
+	return []attempt{func(draft *rewrite.Draft) model.Title {
+		draft.Remove(slot.At)
+		return model.Say("remove %s", model.Quote(remedy.Name))
+	}}
+}

@@ -1,5 +1,5 @@
 // Command gennames writes the table of Pulumi tokens with their Terraform types, and that of the taggable types that
-// Terraform has no name for. It reads a folder that holds:
+// Terraform's schema does not show. It reads a folder that holds:
 //
 //	gcp.json, azure.json   provider/cmd/pulumi-resource-<name>/bridge-metadata.json of each provider's repository
 //	pulumi-aws-*.tgz, pulumi-azure-native-*.tgz   what npm pack gives for the SDKs, in any number of versions
@@ -7,6 +7,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -43,8 +44,9 @@ func generate(sources, namesFile, taggableFile string) error {
 	}
 	maps.Copy(names, match(aws, types))
 	for token, class := range aws {
-		if names[token] == "" && class.takesTags && class.properties[stem("tagsAll")] {
-			taggable[token] = "tags\tyes\t-"
+		// An SDK may be newer than the schema.
+		if merged := stem("tagsAll"); class.takesTags && class.properties[merged] && !types[names[token]][merged] {
+			taggable[cmp.Or(names[token], token)] = "tags\tyes"
 		}
 	}
 	native, nativeArchives, err := readSDKs(filepath.Join(sources, "pulumi-azure-native-*.tgz"))
@@ -53,7 +55,7 @@ func generate(sources, namesFile, taggableFile string) error {
 	}
 	for token, class := range native {
 		if class.takesTags {
-			taggable[token] = "tags\tno\t-"
+			taggable[token] = "tags\tno"
 		}
 	}
 	if err := write(namesFile, "bridge-metadata.json of pulumi-gcp and pulumi-azure; "+awsArchives+" matched to the schema of hashicorp/aws", names); err != nil {

@@ -1,0 +1,51 @@
+package cloud
+
+import (
+	_ "embed" // for the table
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+//go:generate go run ./genversions ../pulumi/names/names.tsv $PROVIDER_RELEASES
+
+//go:embed untagged.tsv
+var untaggedTable string
+
+// TagGap is a run of releases in which a type lacks an argument for its own tags.
+type TagGap struct {
+	// Next is the first release that is known to have it, or zero. An earlier one may too, unless IsExact.
+	Next    model.Version
+	IsExact bool
+	// IsProven is set when every version that may be in use is known to lack it.
+	IsProven bool
+}
+
+// OwnTagsName is what a type's tags are called, or would be if it had any.
+func OwnTagsName(resourceType string) string {
+	if IsGoogle(resourceType) {
+		return "labels"
+	}
+	return "tags"
+}
+
+// TagGapOf finds the gap in a type's argument that may hold the newest version which a provider or SDK allows, as that is
+// the one installed.
+func TagGapOf(resourceType, argument string, used model.Package) (TagGap, bool) {
+	key, versions := resourceType, used.Versions
+	if used.SDK != nil {
+		key, versions = "@"+resourceType, *used.SDK
+	}
+	if versions.Until == (model.Version{}) {
+		return TagGap{}, false
+	}
+	if argument != OwnTagsName(resourceType) {
+		key += "." + argument
+	}
+	for cells := range rowsOf(untaggedTable, key) {
+		lacking, next := model.Versions{From: versionIn(cells[0]), Until: versionIn(cells[1])}, versionIn(cells[2])
+		if lacking.From.Before(versions.Until) && (next == model.Version{} || !next.Before(versions.Until)) {
+			return TagGap{Next: next, IsExact: next == lacking.Until, IsProven: versions.Within(lacking) == model.Yes}, true
+		}
+	}
+	return TagGap{}, false
+}

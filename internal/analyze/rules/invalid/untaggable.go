@@ -1,0 +1,83 @@
+package invalid
+
+import (
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/flow"
+	"github.com/tagtrace/tagtrace/internal/analyze/lint"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+// UntaggableTypes finds tags on a type that has none in the provider version that is in use.
+var UntaggableTypes = &lint.Check{Name: "untaggable-types", Rules: []*lint.Rule{TagRule}, Run: findUntaggableTypes}
+
+func findUntaggableTypes(pass *lint.Pass) {
+	for _, resource := range pass.Tags.Resources {
+		name := cloud.OwnTagsName(resource.Type)
+		tags := resource.Args.Field(name)
+		at, isWritten := settingOf(resource, tags)
+		if !isWritten || resource.IsPackaged || resource.Plan != nil {
+			continue
+		}
+		gap, _ := cloud.TagGapOf(resource.Type, name, resource.Provider.Package)
+		if !gap.IsProven {
+			continue
+		}
+		fault := lint.ArgumentFault(TagRule.ID, model.Error, resource, name, tags, func(group lint.Group) lint.Wording {
+			return describeUntaggable(group, resource, name, gap)
+		})
+		// The map may be a caller's, and be right for all else that it serves.
+		fault.Anchor = model.Anchor{At: at, Block: resource.Block}
+		if gap.Next == (model.Version{}) && otherName(resource, name) == "" {
+			fault.Remedy = model.RemoveArgument{Resource: resource, Name: name, At: at}
+		}
+		pass.Report(fault.Apart(model.CategoryUntaggable))
+	}
+}
+
+// settingOf is where a resource's own declaration gives it a value. What a hook adds to every resource is not there.
+func settingOf(resource *model.Resource, value model.Value) (model.Range, bool) {
+	if value.Kind != model.Null {
+		for _, source := range value.Sources() {
+			for _, step := range source.Steps() {
+				if step.Kind == model.Setting && step.Owner == resource.Address && resource.At.Contains(step.At) {
+					return step.At, true
+				}
+			}
+		}
+	}
+	return model.Range{}, false
+}
+
+// otherName is where a type takes its tags, if that is not the argument that was written.
+func otherName(resource *model.Resource, written string) string {
+	if path := strings.Join(flow.TagsPath(resource), "."); path != written {
+		return path
+	}
+	return ""
+}
+
+func describeUntaggable(group lint.Group, resource *model.Resource, name string, gap cloud.TagGap) lint.Wording {
+	used, argument := resource.Provider.Package, model.Quote(name)
+	words := lint.Wording{
+		Headline: model.Say("%s will be refused on %s", argument, group.Resources("resource")),
+		Detail:   model.Say("%s has no %s in %s, so the plan fails.", model.Quote(resource.Type), argument, lint.PackageInUse(used)),
+		Advice:   model.Say("Delete %s.", argument),
+	}
+	if used.SDK != nil {
+		// The gap is in the versions of the SDK itself.
+		used.FirstBuiltOn = nil
+		words.Headline = model.Say("%s will not reach %s", argument, group.Resources("resource"))
+		words.Detail = model.Say("Its class has no %s in %s, so the program fails, or drops them where types are not checked.", argument, lint.PackageInUse(used))
+	}
+	if other := otherName(resource, name); other != "" {
+		words.Advice = model.Say("Write them in %s instead.", model.Term(other))
+	} else if gap.Next != (model.Version{}) {
+		words.Advice = model.Sentences(lint.UpgradeAdvice(used, gap.Next), model.Say("Until then, delete %s.", argument))
+		if !gap.IsExact {
+			words.Advice = model.Sentences(words.Advice, model.Say("A slightly earlier release may take them too."))
+		}
+	}
+	return words
+}
