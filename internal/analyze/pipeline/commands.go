@@ -39,7 +39,8 @@ func (s *shell) execute(args []string, line int) status {
 	defer s.leave()
 	name, rest := args[0], args[1:]
 	if called, exists := s.functions[name]; exists {
-		return s.callFunction(called, rest)
+		s.callFunction(called, rest)
+		return ran
 	}
 	if result, isBuiltin := s.builtin(name, rest, line); isBuiltin {
 		return result
@@ -79,12 +80,12 @@ func (s *shell) execute(args []string, line int) status {
 
 func isOption(arg string) bool { return strings.HasPrefix(arg, "-") }
 
-func (s *shell) callFunction(called function, args []string) status {
+func (s *shell) callFunction(called function, args []string) {
 	outerArgs, outerFile, outerLine := s.args, s.file, s.line
 	// A function that calls itself is followed once.
 	self := "function " + called.file + called.body.Pos().String()
 	if s.called[self] {
-		return ran
+		return
 	}
 	s.called[self] = true
 	s.args, s.file, s.line = append([]string{}, args...), called.file, called.line
@@ -93,7 +94,6 @@ func (s *shell) callFunction(called function, args []string) status {
 	if delete(s.called, self); s.ending != exiting {
 		s.ending = running
 	}
-	return ran
 }
 
 // builtin follows the commands that change the shell itself.

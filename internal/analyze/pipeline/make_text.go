@@ -74,9 +74,10 @@ func splitArguments(text string) (args []string) {
 func closing(text string) int {
 	depth, closer := 0, map[byte]byte{'(': ')', '{': '}'}[text[0]]
 	for i := range len(text) {
-		if text[i] == text[0] {
+		switch text[i] {
+		case text[0]:
 			depth++
-		} else if text[i] == closer {
+		case closer:
 			if depth--; depth == 0 {
 				return i
 			}

@@ -144,6 +144,7 @@ func (s *shell) parameter(p *syntax.ParamExp) string {
 		if IsKnown(value+operand) && !strings.ContainsAny(operand, "*?[") {
 			return strings.TrimSuffix(value, operand)
 		}
+	default:
 	}
 	return s.blank()
 }
