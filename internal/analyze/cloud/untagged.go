@@ -47,5 +47,16 @@ func TagGapOf(resourceType, argument string, used model.Package) (TagGap, bool) 
 			return TagGap{Next: next, IsExact: next == lacking.Until, IsProven: versions.Within(lacking) == model.Yes}, true
 		}
 	}
-	return TagGap{}, false
+	next, wasBeta := labeledInBetaFirst[key]
+	return TagGap{Next: next}, wasBeta && !next.Before(versions.Until)
+}
+
+// labeledInBetaFirst has the release of hashicorp/google that brought a type labels which google-beta always had. Code may
+// use either, so the generated table has no row. Source: the provider's source at each release.
+var labeledInBetaFirst = map[string]model.Version{
+	"google_compute_address":                {5, 2},
+	"google_compute_forwarding_rule":        {3, 85},
+	"google_compute_global_address":         {5, 38},
+	"google_compute_global_forwarding_rule": {3, 85},
+	"google_compute_vpn_tunnel":             {5, 7},
 }

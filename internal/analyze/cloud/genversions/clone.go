@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -47,7 +48,7 @@ func (f *findings) readClone(provider, clone string) error {
 }
 
 func git(clone string, args ...string) *exec.Cmd {
-	return exec.Command("git", append([]string{"-C", clone}, args...)...)
+	return exec.CommandContext(context.Background(), "git", append([]string{"-C", clone}, args...)...)
 }
 
 // release is a provider's source at one tag.
