@@ -76,6 +76,10 @@ func TestEnvironmentsFromThePipeline(t *testing.T) {
 			files: analyzetest.Tree{"up.sh": "for e in a b; do if grep $e list; then TF_WORKSPACE=$e terraform -chdir=a$1 apply; fi; done"},
 			want:  []string{": Space=? Stage=unset Team=nobody"},
 		},
+		"any folder, in one of some workspaces": {
+			files: inCI("cd ..; for e in a b; do TF_WORKSPACE=$APP-$e terraform -chdir=a$APP apply; done"),
+			want:  []string{": Space=? Stage=unset Team=nobody"},
+		},
 		"a file that does not parse": {files: analyzetest.Tree{workflowFile: "jobs: [terraform"}, want: []string{": Space=? Stage=unset Team=nobody"}},
 		"the policy comes first": {
 			files: inCI("terraform apply -var team=t"), options: terraform.Options{Environments: []model.Environment{{Name: "one", Workspace: "w"}}},

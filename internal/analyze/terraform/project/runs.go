@@ -79,8 +79,9 @@ func (f *environmentFinder) runsOf(root string, inferred []Environment) (runs []
 	}
 	for _, run := range index.loose {
 		if blanks, fits := run.reaches(root); fits {
-			// A condition may be what picks the folders, and the values that go with each.
-			isSure := pipeline.IsKnown(run.Dir) || !pipeline.IsAllBlank(run.Dir) && !run.IsConditional
+			// Nothing shows which folders a condition picks, or which of them have a workspace that is named apart from the folder.
+			isSure := pipeline.IsKnown(run.Dir) ||
+				!pipeline.IsAllBlank(run.Dir) && !run.IsConditional && (pipeline.IsAllBlank(run.Workspace) || run.Workspace == "default")
 			inRoot = append(inRoot, rootRun{run.Run, blanks, isSure})
 		}
 	}
