@@ -6,6 +6,30 @@ import (
 	"strings"
 )
 
+var (
+	sharedName   = regexp.MustCompile(`(?i)common|shared|global|company|(\b|_)(all_|org(ani[sz]ation)?(\b|_|tags|labels))`)
+	broadName    = regexp.MustCompile(`(?i)default|(\b|_)base|standard|(^|\.)(tags|labels)$`)
+	specificName = regexp.MustCompile(`(?i)extra|additional|custom|specific|only`)
+)
+
+// SoundsBroad reports whether a map seems meant for many resources, as local.common_tags and a plain var.tags do. It is
+// for two maps whose trails do not show which is the broader.
+func SoundsBroad(name string) bool {
+	return SoundsShared(name) || broadName.MatchString(name) && !SoundsSpecific(name)
+}
+
+// SoundsShared is the part of SoundsBroad that says so outright. A plain var.tags may as well hold a caller's last word.
+func SoundsShared(name string) bool { return sharedName.MatchString(name) && !SoundsSpecific(name) }
+
+// SoundsSpecific reports whether a map seems meant to refine another, as extra_tags does.
+func SoundsSpecific(name string) bool { return specificName.MatchString(name) }
+
+// SoundsLikeOverride reports whether a map is named for winning, however much it serves.
+func SoundsLikeOverride(name string) bool { return strings.Contains(Essence(name), "overrid") }
+
+// SoundsLikeFallback reports whether a map is named for losing, however little it serves.
+func SoundsLikeFallback(name string) bool { return strings.Contains(Essence(name), "default") }
+
 var runKey = regexp.MustCompile(`(?i)date|time|creat|modif|deploy|commit|sha\b|revision|build|run\b|run_?id`)
 
 // DescribesRun reports whether a key seems to record when or by what a resource was deployed. A pipeline gives such a

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/convention"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
 	"github.com/tagtrace/tagtrace/internal/analyze/lint"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -117,26 +118,21 @@ func (c conflict) servesOthers(call model.Step) bool {
 // broadInputWins reports whether a module's input for many things beats one for fewer.
 func (c conflict) broadInputWins(losing model.Step) bool {
 	winning := argumentOf(c.won, losing.Owner)
-	if winning.Name == losing.Name || c.isForItem(c.won) || c.audiences.servesMore(c.loser, c.winner, losing.Owner) {
+	switch {
+	case winning.Name == losing.Name, c.isForItem(c.won), c.audiences.servesMore(c.loser, c.winner, losing.Owner):
 		return false
+	case convention.SoundsLikeOverride(winning.Name), convention.SoundsLikeFallback(losing.Name):
+		return false
+	case c.isForItem(c.lost), c.audiences.servesMore(c.winner, c.loser, losing.Owner), c.audiences.servesMore(c.winner, c.loser, ""):
+		return true
 	}
-	return c.isForItem(c.lost) || c.audiences.servesMore(c.winner, c.loser, losing.Owner) || c.audiences.servesMore(c.winner, c.loser, "") || c.hasMoreKeys()
+	// To the module the two are alike, so its order says which refines the other, unless it names them the other way.
+	return convention.SoundsBroad(winning.Name) && !convention.SoundsBroad(losing.Name)
 }
 
-// hasMoreKeys decides between two maps that serve the same resources. One that refines another is the smaller.
-func (c conflict) hasMoreKeys() bool {
-	if len(c.won) < 2 || len(c.lost) < 2 || !c.audiences.covers(c.winner, c.loser, "") {
-		return false
-	}
-	keys := map[model.Step]int{}
-	for _, entry := range c.Written.Entries() {
-		for given := &entry; given != nil; given = given.Overrides {
-			if steps := given.Origin.Steps(); len(steps) > 1 {
-				keys[steps[1]]++
-			}
-		}
-	}
-	return keys[c.won[1]] > keys[c.lost[1]]
+// mayBeBroader reports whether the winner serves the same resources as the loser, or a greater number.
+func (c conflict) mayBeBroader() bool {
+	return len(c.audiences.served(c.winner)) > len(c.audiences.served(c.loser)) || c.audiences.covers(c.winner, c.loser, "")
 }
 
 // isForItem reports whether a tag is written in the item of a collection that the resource is made for.
@@ -162,6 +158,13 @@ func (c conflict) layersApart() int {
 		return 0
 	}
 	return loser - winner
+}
+
+// losesToOuterLayer reports whether a file above the loser's beats it. A variable is meant to beat the root's own code,
+// wherever it is given.
+func (c conflict) losesToOuterLayer() bool {
+	isSetFromOutside := slices.ContainsFunc(c.won, model.Step.IsRootInput) && strings.HasSuffix(c.lost[0].File(), ".tf")
+	return c.layersApart() > 0 && !c.isHandedIn() && !isSetFromOutside
 }
 
 // isHandedIn reports whether the winner is the word of whoever calls the code that has the loser.
@@ -205,17 +208,27 @@ func (c conflict) losesToShared() (shared model.Step, loses bool) {
 	if !isShared || !setsKeyItself || slices.ContainsFunc(c.lost, func(step model.Step) bool { return step.At == shared.At }) {
 		return shared, false
 	}
-	if c.isHandedIn() || c.layersApart() != 0 || c.audiences.servesMore(c.loser, c.winner, "") {
+	if c.isHandedIn() || c.layersApart() < 0 || c.audiences.servesMore(c.loser, c.winner, "") || convention.SoundsLikeOverride(shared.Name) {
+		return shared, false
+	}
+	own, isNamed := sharedMap(c.lost)
+	if isNamed && shared.IsInput() && convention.SoundsLikeFallback(own.Name) {
 		return shared, false
 	}
 	if c.isForItem(c.lost) || c.audiences.servesMore(c.winner, c.loser, "") {
 		return shared, true
 	}
-	if _, isNamed := sharedMap(c.lost); isNamed {
-		// A map that yields to a variable, wherever that is given, holds defaults.
-		return shared, !shared.IsInput() && c.hasMoreKeys()
+	if !isNamed {
+		meeting := c.meeting()
+		if len(c.lost) > 1 || meeting < 2 || meeting == len(c.won) {
+			return shared, false
+		}
+		// An entry in the merge itself is for that one resource or call, unless the result has a name.
+		if own = c.won[meeting]; own.Kind != model.Binding || own.IsUnitInputs() {
+			return shared, !convention.SoundsSpecific(shared.Name)
+		}
 	}
-	// An entry in the merge itself is for that one resource or call, unless the result has a name: then it may be a default.
-	meeting := c.meeting()
-	return shared, len(c.lost) == 1 && meeting >= 2 && meeting < len(c.won) && (c.won[meeting].Kind != model.Binding || c.won[meeting].IsUnitInputs())
+	// The trails leave it open. A map that yields to a plain variable holds defaults.
+	isForAll := convention.SoundsShared(shared.Name) || !shared.IsInput() && convention.SoundsBroad(shared.Name)
+	return shared, isForAll && !convention.SoundsBroad(own.Name) && c.mayBeBroader()
 }

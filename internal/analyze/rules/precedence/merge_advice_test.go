@@ -24,7 +24,7 @@ func TestAdviceNamesTheMergeAndItsOrder(t *testing.T) {
 		"at main.tf:2, put `Team = \"a\"` last, as in `merge(local.common, { Team = \"a\" })`": root(`merge({ Team = "a" }, local.common)`),
 		`at main.tf:2, put "local.database" last, as in "merge(local.common, local.database)"`: root("merge(local.database, local.common)"),
 		"at main.tf:2, put the map that has `Team = \"a\"` last":                               root("merge(each.value.tags, local.common)\nfor_each = local.items"),
-		`at m/main.tf:5, put "var.vpc_tags" last, as in "merge(var.tags, var.vpc_tags)"`:       module("tags = { A = \"1\", B = \"1\" }\nvpc_tags = { A = \"2\" }", "merge(var.vpc_tags, var.tags)"),
+		`at m/main.tf:5, put "var.vpc_tags" last, as in "merge(var.tags, var.vpc_tags)"`:       module("tags = { A = \"1\" }\nvpc_tags = { A = \"2\" }", "merge(var.vpc_tags, var.tags)"),
 		"as in `merge({ Name = \"...\" }, var.tags)`, or set `name = \"...\"` in the module's": module(`tags = { Name = "mine" }`, "merge(var.tags, { Name = var.name })"),
 		"put `Team: \"a\"` last, as in `{ ...commonTags, Team: \"a\" }`": pulumitest.TypeScript(
 			"const commonTags = { Team: \"all\" };\nnew aws.s3.Bucket(\"it\", { tags: { Team: \"a\", ...commonTags } });"),

@@ -94,7 +94,7 @@ func (c conflict) unintendedFault(traced *flow.Result) (fault lint.Fault, isFaul
 		return c.fault(model.Warning, replaced, why, reorder), true
 	case isPassed:
 		return fault, false
-	case c.layersApart() > 0 && !c.isHandedIn():
+	case c.losesToOuterLayer():
 		why := model.Say("%s sets the key too, and comes later in the merge than %s, which serves fewer folders.", model.Quote(c.won[0].File()), model.Quote(c.lost[0].File()))
 		return c.fault(model.Warning, replaced, why, reorder), true
 	}

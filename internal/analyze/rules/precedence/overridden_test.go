@@ -44,9 +44,9 @@ tags = merge(each.value.tags, { Name = each.key }, try(each.value.launch_templat
 			Good: []string{`{ Team = "a", Team = "a" }`, `merge({ Team = "a" }, { Team = "b" })`},
 		},
 		{
-			Name: "an entry before a shared map", Source: sharedTags + "locals {\nby_stage = { prod = { Team = \"d\" } }\n}\n" + vpc,
+			Name: "an entry before a shared map", Source: sharedTags + "locals {\nextra = { Team = \"c\" }\nby_stage = { prod = { Team = \"d\" } }\n}\n" + vpc,
 			Bad: `merge({ Team = "a" }, local.common)`, Want: team, Fixed: `merge(local.common, { Team = "a" })`,
-			Good: []string{`merge(local.common, { Team = "a" })`, `merge({ Team = "search" }, local.common)`, `merge({ Team = "a" }, local.by_stage.prod)`, `merge({ Team = "a" }, var.unknown)`},
+			Good: []string{`merge(local.common, { Team = "a" })`, `merge({ Team = "search" }, local.common)`, `merge({ Team = "a" }, local.extra)`, `merge({ Team = "a" }, local.by_stage.prod)`, `merge({ Team = "a" }, var.unknown)`},
 		},
 		{
 			Name: "a named map before a shared one", Source: sharedTags + "locals {\ndatabase = { Team = \"a\" }\n}\n" + vpc,
@@ -84,7 +84,7 @@ tags = merge(each.value.tags, { Name = each.key }, try(each.value.launch_templat
 				snippet.Resource("aws_subnet", "tags", `merge(var.tags, { Name = "a-1" })`) + snippet.Resource("aws_eip", "tags", `merge(var.tags, { Name = "a-2" })`)),
 		},
 		{
-			Name: "a broad input after a narrow one", Source: calling("tags = { Team = \"a\", Owner = \"c\" }\nvpc_tags = { Team = \"b\" }"),
+			Name: "a broad input after a narrow one", Source: calling("tags = { Team = \"a\" }\nvpc_tags = { Team = \"b\" }"),
 			Others: localModule("variable \"tags\" {}\nvariable \"vpc_tags\" {}\n" + vpc), At: "vpc_tags",
 			Bad: "merge(var.vpc_tags, var.tags)", Good: []string{"merge(var.tags, var.vpc_tags)"}, Want: team, Fixed: "merge(var.tags, var.vpc_tags)",
 		},

@@ -30,7 +30,7 @@ func (in inputInspector) checkBranches(input inputPart) {
 		}
 		if len(in.module.Resources(key)) > 0 {
 			in.checkConditional(input, key, block.Body.Attributes[tagging.Path[0]].Expr)
-		} else if taken := in.otherBranch(block); taken != nil {
+		} else if taken := in.otherBranch(block); taken != nil && in.suits(taken, block, input.names[0]) {
 			input.branch = strings.Join(taken.Labels, ".")
 			in.report(input, tagsIn(input.Value),
 				model.Say("The module gives %s to %s, but these settings make %s instead (%s).",
@@ -54,6 +54,14 @@ func (in inputInspector) otherBranch(skipped *hclsyntax.Block) *hclsyntax.Block 
 		}
 	}
 	return nil
+}
+
+// suits reports whether an input of a skipped resource is meant for the one that is made, too. One that stands beside
+// another input for tags, on a resource of another type, belongs to that part alone.
+func (in inputInspector) suits(taken, skipped *hclsyntax.Block, name string) bool {
+	isAnother := func(other string) bool { return other != name && convention.HoldsTags(other) }
+	return taken.Labels[0] == skipped.Labels[0] || convention.HoldsCommonTags(name) ||
+		!slices.ContainsFunc(slices.Collect(maps.Keys(in.module.Config().Variables)), isAnother)
 }
 
 // decidedBy holds the references in a block's count or for_each.
