@@ -7,6 +7,8 @@ import (
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
+//go:generate go run ./gentaggable ordered ordered_awscc.tsv
+
 //go:embed ordered_awscc.tsv
 var orderedTable string
 

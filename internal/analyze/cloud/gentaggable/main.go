@@ -48,6 +48,8 @@ func main() {
 		output = fromCheckout("GOOGLE_BETA_SOURCE", betaTable)
 	case "awscc":
 		output = fromCheckout("AWSCC_SOURCE", awsccTable)
+	case "ordered":
+		output = fromCheckout("AWSCC_ORDERED_SOURCE", orderedTable)
 	case "secrets":
 		output = secretTable()
 	default:
@@ -58,7 +60,7 @@ func main() {
 	}
 }
 
-const usage = "usage: gentaggable clouds|beta|awscc|kubernetes|secrets OUTPUT"
+const usage = "usage: gentaggable clouds|beta|awscc|ordered|kubernetes|secrets OUTPUT"
 
 // fromCheckout makes a table from the provider's source, which is in the folder that an environment variable names.
 func fromCheckout(variable string, table func(source string) ([]byte, error)) []byte {
