@@ -76,7 +76,7 @@ func (e *Run) takeBack(n *Node) {
 }
 
 // IsOvertaken reports whether an earlier run found that the program changes something before delayed code reads it.
-func (e *Run) IsOvertaken(read program.DelayedRead) bool { return e.overtaken[read] }
+func (e *Run) IsOvertaken(read program.DelayedRead) bool { return e.isLastRun || e.overtaken[read] }
 
 // Overtake notes such a read, for which the program must be run again.
 func (e *Run) Overtake(read program.DelayedRead) { e.overtaken[read] = true }

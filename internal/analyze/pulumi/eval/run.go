@@ -55,6 +55,8 @@ type Run struct {
 	stackHooks [2][]program.Hook
 	// overtaken is shared by the runs of one stack.
 	overtaken map[program.DelayedRead]bool
+	// isLastRun takes every delayed read as overtaken, since no run follows to mend one.
+	isLastRun bool
 	// hooks has what each hook has done, by its place.
 	hooks map[model.Range]*model.Hook
 	// defaults are the providers that the stack's settings configure, by package.
@@ -79,15 +81,15 @@ func newRun(projects *project.Set, target model.Target) *Run {
 }
 
 // maxRuns bounds the runs of one stack.
-const maxRuns = 5
+const maxRuns = 6
 
 // runStack runs a stack. A program that raises an error because a setting is missing must get it from elsewhere when
 // it is deployed, so it is run again with such settings unknown. So is one whose delayed code read too early.
 func runStack(projects *project.Set, target model.Target, isTraced bool) (e *Run) {
 	overtaken, unsetIsUnknown := map[program.DelayedRead]bool{}, false
-	for range maxRuns {
+	for i := range maxRuns {
 		e = newRun(projects, target)
-		e.overtaken = overtaken
+		e.overtaken, e.isLastRun = overtaken, i == maxRuns-1
 		if e.UnsetIsUnknown = unsetIsUnknown; isTraced {
 			e.Record = trace.NewRecord()
 		}

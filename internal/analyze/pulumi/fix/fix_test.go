@@ -1,6 +1,7 @@
 package fix_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
@@ -102,4 +103,20 @@ new aws.ec2.LaunchTemplate("t", { tagSpecifications: [{ resourceType: "instance"
 
 	files = pulumitest.Python("", "import pulumi_aws as aws\n\naws.rds.Instance(\n    \"db\",\n    tags={\"Team\": \"shop\"},\n    opts=None,\n)\n")
 	pulumitest.WantText(t, pulumitest.Fixed(t, files)["__main__.py"], "    copy_tags_to_snapshot=True,\n    opts=None,\n)")
+}
+
+func TestNoFixCopiesAMapThatChangesAfterUse(t *testing.T) {
+	const program = "const tags = Object.fromEntries([[\"A\", \"1\"]]);\nnew aws.sqs.Queue(\"q\", { tags });\n"
+	for change, isCopied := range map[string]bool{
+		``:                                     true,
+		`tags.B = "2";`:                        false,
+		`await aws.getRegion(); tags.B = "2";`: false,
+		`if (process.env.X) tags.B = "2";`:     false,
+		`if (pulumi.getStack() === "dev") tags.B = "2";`: false,
+	} {
+		files := pulumitest.TypeScript(program + change).With(tree{policy.Path: "required:\n  - key: Team\n    default: shop\n", "Pulumi.dev.yaml": "", "Pulumi.prod.yaml": ""})
+		if fixed := pulumitest.WithAllFixes(t, files)["index.ts"]; strings.Contains(fixed, "...tags") != isCopied {
+			t.Errorf("%q is fixed as\n%s", change, fixed)
+		}
+	}
 }

@@ -233,7 +233,7 @@ func (in *interpreter) setItem(holder, key, v value, at *model.Range) {
 			in.tracer.noteEffect("set", holder, key, v)
 		case *closure:
 			if in.tracer.noteEffect("set", holder, key, v); key.Text == "prototype" {
-				in.update(in.prototypeOf(t).members, in.entriesOf(v))
+				in.setPrototype(t, v)
 			}
 		case *class:
 			in.putKey(t.members, key, v, at)

@@ -200,8 +200,12 @@ func (in *interpreter) escapeOnce(v value, seen map[boxed]bool) {
 		if in.tracer != nil {
 			in.tracer.ran[t.node] = true
 		}
-		in.repeat(func() {
-			in.tracer.noteEffect("return", in.callValue(v, &call{at: in.frame.latest, morePositional: true, moreNamed: true}))
+		// It may be kept for later, as by setTimeout.
+		in.delayed(in.frame.latest, true, func() value {
+			in.repeat(func() {
+				in.tracer.noteEffect("return", in.callValue(v, &call{at: in.frame.latest, morePositional: true, moreNamed: true}))
+			})
+			return unknown
 		})
 	case *collection:
 		for _, e := range slices.Clone(t.entries) {

@@ -69,19 +69,17 @@ func (in *interpreter) evalCall(n *ir.Call) value {
 	} else {
 		callee = in.eval(n.Callee)
 	}
-	if !n.Optional {
+	if !n.Optional && (!isMethod || !member.Optional) {
 		return in.completeCall(n, callee, isAwaited)
 	}
 	target := callee
-	if object, ok := callee.collection(); isMethod && ok && object.kind == mapKind && !isCommonMethod(member.Name) {
+	if object, ok := callee.collection(); n.Optional && isMethod && ok && object.kind == mapKind && !isCommonMethod(member.Name) {
 		target = in.member(callee, member.Name)
-	} else if isMethod {
-		target = notNull
 	}
-	if nullity(target) == model.Yes {
-		return null
+	if !is[*choice](target) && !target.isNull() {
+		return in.completeCall(n, callee, isAwaited)
 	}
-	return in.completeCall(n, callee, isAwaited)
+	return in.branch(nullity(target), func() value { return null }, func() value { return in.completeCall(n, callee, isAwaited) })
 }
 
 // completeCall evaluates the arguments of a call and makes it. Callee is the holder, if a method is called.

@@ -40,10 +40,12 @@ type collection struct {
 	// isIterator marks a list that is used up as it is read, and hasHoles one whose items may not exist.
 	isIterator, hasHoles  bool
 	isFrozen, mayBeFrozen bool
+	// born is the heap's clock when it was made.
+	born int
 }
 
 func (in *interpreter) newCollection(k kind) *collection {
-	return &collection{kind: k, store: store{stamp: in.clock, isList: k >= listKind}}
+	return &collection{kind: k, born: in.clock, store: store{stamp: in.clock, isList: k >= listKind}}
 }
 
 func (in *interpreter) list(items ...value) value {

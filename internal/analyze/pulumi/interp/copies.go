@@ -67,6 +67,9 @@ func (in *interpreter) throughJSON(v value, depth int) value {
 	case v.IsScalar(), v.isNull():
 		return v
 	case isCollection && original.class == nil && (original.kind == mapKind || original.kind == listKind) && original.find("toJSON") < 0:
+		if !in.spend(1 + len(original.entries)) {
+			return unknown
+		}
 		copied := in.newCollection(original.kind)
 		copied.state = in.content(v, original.isList)
 		copied.entries = slices.DeleteFunc(copied.entries, func(e entry) bool { return !copied.isList && e.value.isNull() && e.value.Text == "" })
@@ -74,9 +77,7 @@ func (in *interpreter) throughJSON(v value, depth int) value {
 			copied.entries[i].value = in.throughJSON(e.value, depth-1)
 			copied.entries[i].maybe = e.maybe || !copied.isList && nullity(copied.entries[i].value) == model.Maybe
 		}
-		if in.spend(1 + len(copied.entries)) {
-			return of(copied)
-		}
+		return of(copied)
 	}
 	lost := in.tracer.derived(value{Value: model.Value{Sensitive: in.holdsSensitive(v)}}, "JSON", v)
 	lost.NotNull = nullity(v) == model.No && v.boxed == nil

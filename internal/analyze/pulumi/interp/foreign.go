@@ -205,7 +205,14 @@ func (in *interpreter) callStandard(f *foreign, c *call) value {
 	case understood:
 		return result
 	case changesArguments.MatchString(f.name()):
-		return in.callUnknown(c)
+		result = in.callUnknown(c)
+		// Some take keys away, as Reflect.deleteProperty does.
+		in.change(c.get(0), func(subject *collection) {
+			if subject.kind == mapKind {
+				in.remove(subject, unknown)
+			}
+		})
+		return result
 	}
 	// Anything else only reads its arguments, though it may call them.
 	for e := range c.all {

@@ -91,6 +91,11 @@ func (h *heap) openBranches() int {
 	return count
 }
 
+// hasBranchedSince reports whether the program may have taken another path since a time on the clock.
+func (h *heap) hasBranchedSince(clock int) bool {
+	return slices.ContainsFunc(h.live, func(s *snapshot) bool { return !s.certain && s.id > clock })
+}
+
 func (s state) clone() state {
 	return state{entries: slices.Clone(s.entries), open: slices.Clip(s.open), sources: slices.Clip(s.sources), layers: s.layers}
 }

@@ -79,6 +79,7 @@ func TestGrowthIsBounded(t *testing.T) {
 	}{
 		{programtest.TypeScript, "let s = 'x'; for (let i = 0; i < 99; i++) s += s; new aws.s3.Bucket('b', { tags: { s } });"},
 		{programtest.TypeScript, "let m = {}; for (let i = 0; i < 99; i++) m = { a: m, b: m }; new aws.s3.Bucket('b', { tags: m });"},
+		{programtest.TypeScript, "const m = {}; m.a = m; m.b = m; m.c = m; JSON.parse(JSON.stringify(m));"},
 		{programtest.Python, "m = {}; m['a'] = m; m['b'] = m; aws.s3.Bucket('b', tags=m)"},
 		{programtest.Python, "l = [1]\nfor i in range(99): l += l\nfor i in l: aws.s3.Bucket('b')"},
 		{programtest.YAML, bomb},

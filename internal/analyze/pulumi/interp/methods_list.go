@@ -38,12 +38,11 @@ func (in *interpreter) listMethod(v value, name string, c *call) (value, bool) {
 		return in.view(in.keysOf(v)), list.kind == listKind
 	case "fill":
 		if len(c.positional) == 1 && list.isExact() {
-			isNew := list.stamp == in.clock
 			in.touch(&list.store)
 			for i := range list.entries {
 				list.entries[i].value = c.get(0)
 			}
-			list.hasHoles = !isNew && list.hasHoles
+			list.hasHoles = list.hasHoles && !in.isSureFor(list)
 			return v, true
 		}
 	case "flat":
@@ -196,7 +195,7 @@ func (in *interpreter) iterationMethod(v value, name string, c *call) (value, bo
 		}))
 		return of(made), true
 	case "filter", "find", "findIndex", "some", "every":
-		in.visit(items, func(item, position value) {
+		in.visit(items, in.following(v, ir.Items, func(item, position value) {
 			// All but filter stop at the first match.
 			goesOn := model.Yes
 			if name != "filter" {
@@ -213,7 +212,7 @@ func (in *interpreter) iterationMethod(v value, name string, c *call) (value, bo
 				item = position
 			}
 			in.when(matches, func() { in.push(made, entry{value: item}) })
-		})
+		}))
 	case "reduce":
 		if len(c.positional) > 1 {
 			return in.reduce(items, callback, c.get(1), 0), true

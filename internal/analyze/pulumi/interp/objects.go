@@ -10,6 +10,9 @@ import (
 
 // asObject is v as JavaScript's operations on objects see it: what a Map holds is not among its keys.
 func (in *interpreter) asObject(v value) value {
+	if c, ok := v.collection(); ok && c.hasHoles {
+		return in.tracer.derived(notNull, "holes", v)
+	}
 	isTable := func(v value) bool {
 		c, ok := v.collection()
 		return ok && c.kind == tableKind && !v.wrapped
@@ -31,14 +34,31 @@ func (c *collection) isPrivate(e entry) bool {
 	return c.class != nil && c.kind == mapKind && strings.HasPrefix(e.key, "#") && c.class.hasPrivateFields
 }
 
+// functionID tells functions apart, whatever they are bound to.
+type functionID struct {
+	node  *ir.Function
+	scope *scope
+}
+
 // prototypeOf is the class of what a plain JavaScript function constructs.
 func (in *interpreter) prototypeOf(f *closure) *class {
-	if in.prototypes[f.node] == nil {
+	id := functionID{f.node, f.scope}
+	if in.prototypes[id] == nil {
 		// It has been there on every path.
 		made := &class{name: f.name, members: &collection{kind: recordKind}, isPrototype: true}
-		made.order, in.prototypes[f.node] = []*class{made}, made
+		made.order, in.prototypes[id] = []*class{made}, made
 	}
-	return in.prototypes[f.node]
+	return in.prototypes[id]
+}
+
+// setPrototype gives a function another prototype. Objects that were made before keep theirs, and are not told apart.
+func (in *interpreter) setPrototype(f *closure, prototype value) {
+	replaces := model.Yes
+	if earlier := in.prototypes[functionID{f.node, f.scope}]; earlier != nil {
+		in.makeUnknown(earlier.members)
+		replaces = model.Maybe
+	}
+	in.when(replaces, func() { in.update(in.prototypeOf(f).members, in.entriesOf(prototype)) })
 }
 
 // withInherited is an object as for-in sees it, with the keys of its prototype.
@@ -54,7 +74,7 @@ func (in *interpreter) withInherited(v value) value {
 func (in *interpreter) freeze(v value, isWhole bool) {
 	for _, option := range v.options() {
 		if c, ok := option.collection(); ok && c.kind == mapKind {
-			isSure := isWhole && !is[*choice](v) && (in.openBranches() == 0 || c.stamp == in.clock)
+			isSure := isWhole && !is[*choice](v) && in.isSureFor(c)
 			if c.isFrozen || isSure {
 				c.isFrozen = true
 			} else {
@@ -62,6 +82,13 @@ func (in *interpreter) freeze(v value, isWhole bool) {
 			}
 		}
 	}
+}
+
+// isSureFor reports whether the code in hand runs, here and now, on every path that has a collection. Only such code may
+// set the collection's flags, which no snapshot keeps.
+func (in *interpreter) isSureFor(c *collection) bool {
+	delay := in.startedDelay()
+	return !in.hasBranchedSince(c.born) && (delay == nil || delay.before.id <= c.born)
 }
 
 // unlessFrozen makes a change that an object may refuse.

@@ -23,6 +23,39 @@ new aws.s3.Bucket("c", { tags: { ...aws.getRegion(), B: "2" } });`,
 			py: `import re; aws.s3.Bucket("b", tags={"A": re.sub("[^a-z]+", "-", "a (b)"), "B": "7".zfill(3), "C": re.sub("b*", "-", "ab")})`,
 		},
 		{
+			name: "a library may take a key away", want: "b {... A...}",
+			ts: `const tags = { A: "1" }; Reflect.deleteProperty(tags, "A"); new aws.s3.Bucket("b", { tags });`,
+		},
+		{
+			name: "frozen on another path", want: "b {A=1 B...}",
+			ts: `const tags = { A: "1" }; if (env) { tags.A = "2"; Object.freeze(tags); } else { tags.B = "2"; new aws.s3.Bucket("b", { tags }); }`,
+		},
+		{
+			name: "frozen later", want: "b {A=1 B...}",
+			ts: `const tags = { A: "1" }; pulumi.output(1).apply(() => Object.freeze(tags)); tags.B = "2"; new aws.s3.Bucket("b", { tags });`,
+		},
+		{
+			name: "a call that may be left out", want: "b {A... B...}",
+			ts: `const tags = {}, add = env ? () => { tags.A = "1"; } : undefined, adder = env ? { add() { tags.B = "2"; } } : undefined;
+add?.(); adder?.add(); new aws.s3.Bucket("b", { tags });`,
+		},
+		{
+			name: "a place is worked out once", want: "b {A=ax B=1 N=2}",
+			ts: `const rows = [{ a: "a" }], counts = [0, 0]; let n = 0; rows[n++].a += "x"; counts[n++]++;
+new aws.s3.Bucket("b", { tags: { A: rows[0].a, B: counts[1], N: n } });`,
+		},
+		{
+			name: "each function has its own prototype", want: "b {A=1 B=?}",
+			ts: `function make(a) { function T() {} T.prototype.a = a; return T; } const One = make("1"); make("2");
+function Old() {} Old.prototype = { b: "1" }; const old = new Old(); Old.prototype = { b: "2" };
+new aws.s3.Bucket("b", { tags: { A: new One().a, B: old.b } });`,
+		},
+		{
+			name: "holes, and a list that shrinks", want: "b {A=? B=ab}",
+			ts: `const names = ["a", "b", "c"];
+new aws.s3.Bucket("b", { tags: { A: Object.keys(Array(3)).length, B: names.filter(() => { names.length > 2 && names.pop(); return true; }).join("") } });`,
+		},
+		{
 			name: "sorting and the largest", want: "b {A=7 30 B=30}",
 			ts: `new aws.s3.Bucket("b", { tags: { A: [30, 7].sort((a, b) => a - b).join(" "), B: Math.max(7, 30, 2) } });`,
 		},

@@ -67,7 +67,7 @@ type interpreter struct {
 	delay        *delay
 	delayedReads []delayedRead
 	awaited      ir.Node
-	prototypes   map[*ir.Function]*class
+	prototypes   map[functionID]*class
 	// probe is set to nil when it is read.
 	probe *store
 	// explains has each unknown value say why it is, and doubt is why an operand of the node in hand is.
@@ -79,7 +79,7 @@ type interpreter struct {
 func Run(entry *Module, loader Loader, host program.Host, record *trace.Record) []model.Skip {
 	in := &interpreter{host: host, explains: host.Explains(), loader: loader, modules: map[*Module]*module{}, tooDeep: map[*ir.Function]bool{}}
 	in.opened, in.components = map[string]*ir.File{}, map[string]bool{}
-	in.prototypes = map[*ir.Function]*class{}
+	in.prototypes = map[functionID]*class{}
 	in.frame, in.tracer = &frame{file: entry.Files[0]}, newTracer(record)
 	main := in.load(entry)
 	switch in.language() {

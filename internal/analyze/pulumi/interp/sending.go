@@ -102,6 +102,8 @@ func (in *interpreter) resendStale(isEnd bool) {
 		if !isEnd && (!s.isOnPath() || isAhead) {
 			in.stale = append(in.stale, s)
 		} else {
+			// On a path that does not yield here, the change may not have been made.
+			s.mayBeRead = s.mayBeRead || !isEnd && in.hasBranchedSince(s.clock)
 			in.resend(s)
 		}
 	}

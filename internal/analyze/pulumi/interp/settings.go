@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -94,8 +95,13 @@ func (in *interpreter) settingAs(form string, v value) value {
 		return boolean(strings.EqualFold(v.Text, "true")).from(v)
 	default:
 		v.Kind = model.Number
-		if _, whole := v.asInt(); !whole || form == "float" {
+		n, whole := v.asInt()
+		// Go's SDK may take a leading zero for octal.
+		isPlain := v.Text == strconv.Itoa(n)
+		if !whole || form == "float" || !isPlain && in.language() == ir.Go {
 			return notNull.from(v)
+		} else if !isPlain {
+			return number(n).from(v)
 		}
 	}
 	return v

@@ -23,6 +23,15 @@ s3.NewBucket(ctx, "b", &s3.BucketArgs{Tags: tags}); tags["B"] = pulumi.String("2
 		py: "tags = {'A': '1'}\nif env:\n    tags['A'] = '2'; aws.s3.Bucket('b', tags=tags)\nelse:\n    tags['A'] = '3'",
 	},
 	{
+		name: "a change before a wait that only one path makes", want: "b {A=?}",
+		ts: `const tags = { A: "1" }; new aws.s3.Bucket("b", { tags }); if (env) { tags.A = "2"; await aws.getRegion(); }`,
+		py: "tags = {'A': '1'}; aws.s3.Bucket('b', tags=tags)\nif env:\n    tags['A'] = '2'; aws.get_region()",
+	},
+	{
+		name: "code that is not read may keep a callback for later", want: "b {Kept=k Late=?}",
+		ts: `let late = "1"; const kept = "k"; setTimeout(() => new aws.s3.Bucket("b", { tags: { Kept: kept, Late: late } })); late = "2";`,
+	},
+	{
 		name: "a callback reads a variable that changes", want: "b {Kept=k Late=?}",
 		ts: `let late = "1"; const kept = "k", one = pulumi.output(1);
 new aws.s3.Bucket("b", { tags: { Kept: one.apply(() => kept), Late: one.apply(() => late) } }); late = "2";`,

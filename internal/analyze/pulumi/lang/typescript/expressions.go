@@ -139,31 +139,49 @@ func (l *lowerer) operation(n *syntax.Node) ir.Node {
 		value := ir.Operate(strings.TrimSuffix(operator, "="), target, l.expression(n.Field("right")))
 		assign := &ir.Assign{Target: target, Value: value, At: n.At()}
 		if settle != nil {
-			return scoped(settle, assign)
+			return scoped(append(settle, assign)...)
 		}
 		return assign
 	case "update_expression":
-		target := l.expression(n.Field("argument"))
+		target, settle := l.place(n.Field("argument"))
 		update := &ir.Assign{Target: target, Value: ir.Operate(operator[:1], target, ir.Int(1))}
 		if strings.HasPrefix(n.Text(), operator) {
-			return update
+			return scoped(append(settle, update)...)
 		}
-		return scoped(ir.Declare(ir.Temporary, target), update, &ir.Name{Name: ir.Temporary})
+		return scoped(append(settle, ir.Declare(ir.Temporary, target), update, &ir.Name{Name: ir.Temporary})...)
 	}
 	return n.Opaque()
 }
 
-// place lowers a target that is both read and written. A key that may have effects is worked out once, by settle.
-func (l *lowerer) place(n *syntax.Node) (target, settle ir.Node) {
-	target = l.expression(n)
-	if index, ok := target.(*ir.Index); ok {
-		switch index.Key.(type) {
-		case *ir.Const, *ir.Name, *ir.Member:
-		default:
-			return &ir.Index{Of: index.Of, Key: &ir.Name{Name: ir.Temporary}}, ir.Declare(ir.Temporary, index.Key)
+// place lowers a target that is both read and written. The parts that may have effects are worked out once, by settle.
+func (l *lowerer) place(n *syntax.Node) (target ir.Node, settle []ir.Node) {
+	once := func(part *ir.Node, name string) {
+		if !isPath(*part) {
+			settle, *part = append(settle, ir.Declare(name, *part)), &ir.Name{Name: name}
 		}
 	}
-	return target, nil
+	target = l.expression(n)
+	switch target := target.(type) {
+	case *ir.Member:
+		once(&target.Of, ir.Temporary+"holder")
+	case *ir.Index:
+		once(&target.Of, ir.Temporary+"holder")
+		once(&target.Key, ir.Temporary+"key")
+	}
+	return target, settle
+}
+
+// isPath reports whether an expression only names something.
+func isPath(n ir.Node) bool {
+	switch n := n.(type) {
+	case *ir.Const, *ir.Name:
+		return true
+	case *ir.Member:
+		return isPath(n.Of)
+	case *ir.Index:
+		return isPath(n.Of) && isPath(n.Key)
+	}
+	return false
 }
 
 var unaryOperators = map[string]ir.Operator{"!": ir.Not, "-": ir.Negate, "typeof": ir.TypeOf}

@@ -1,0 +1,2 @@
+name: async-bootstrap
+runtime: nodejs

@@ -1,0 +1,2 @@
+name: cost-ledger
+runtime: nodejs

@@ -1,0 +1,2 @@
+name: data-lake
+runtime: nodejs

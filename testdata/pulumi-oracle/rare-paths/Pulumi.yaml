@@ -1,0 +1,2 @@
+name: rare-paths
+runtime: nodejs
