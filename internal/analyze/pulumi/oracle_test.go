@@ -20,7 +20,7 @@ var leastExact = map[string]int{
 	"batch-fleet": 8, "layered-settings": 11, "legacy-commonjs": 9, "naming-rules": 0, "policy-hooks": 12,
 	"regional-accounts": 12, "release-pipeline": 8, "service-catalog": 7, "subnet-planner": 3, "tenant-onboarding": 2,
 
-	"async-bootstrap": 5, "cost-ledger": 7, "data-lake": 7, "platform-mixins": 8, "rare-paths": 9,
+	"async-bootstrap": 5, "cost-ledger": 7, "data-lake": 7, "platform-mixins": 8, "rare-paths": 9, "rare-timing": 9,
 }
 
 // sentResource has nil for a value that the mocks could not know.

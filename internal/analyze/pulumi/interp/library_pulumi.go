@@ -79,10 +79,14 @@ func (in *interpreter) copyForOutput(v value) value {
 	if in.language() == ir.Go {
 		return v
 	}
-	return in.copyWith(v, maxOutputDepth, func(c *collection) (kind, bool) { return c.kind, c.class == nil && c.kind != recordKind })
+	return in.copyWith(v, maxValueDepth, func(c *collection) (kind, bool) {
+		// Node's also copies an object of the program's own class, unless it may be a resource.
+		isData := c.class == nil || in.language() == ir.JavaScript && c.class.base(func(base *class) bool { return base.library != nil || base.isUnread }) == nil
+		return c.kind, isData && c.kind != recordKind
+	})
 }
 
-// maxOutputDepth is how far into an output its maps and lists are copied.
+// maxOutputDepth is how far into an output its values are unwrapped for a callback.
 const maxOutputDepth = 4
 
 func unwrapAll(c *call) *call {

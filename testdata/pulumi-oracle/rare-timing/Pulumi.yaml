@@ -1,0 +1,2 @@
+name: rare-timing
+runtime: nodejs
