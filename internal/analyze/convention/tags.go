@@ -40,6 +40,9 @@ func HoldsOnlyLabels(input string) bool {
 
 var selectionName = regexp.MustCompile(`(?i)select|filter|match|ignore|exclu|(target|source|network)_?tags`)
 
+// MaySelect reports whether an input is named as those are whose tags pick out other resources.
+func MaySelect(input string) bool { return selectionName.MatchString(input) }
+
 // LeadsToTags reports whether a path into something that no table describes, such as a module that was not read, ends at
 // a map of tags or at one of its keys. It takes none whose tags seem to select something, as a further key there does harm.
 func LeadsToTags(path []string) bool {
@@ -51,7 +54,7 @@ func LeadsToTags(path []string) bool {
 	default:
 		return false
 	}
-	return !slices.ContainsFunc(path, selectionName.MatchString)
+	return !slices.ContainsFunc(path, MaySelect)
 }
 
 // ItemKeys are the usual names for the key in an item of a list of tags, as in [{ key = "Team", value = "pay" }].

@@ -94,6 +94,32 @@ func (n *neighborhood) findMaps(traced *flow.Result) {
 	for _, b := range n.blocks {
 		b.findMaps(traced, n.call)
 	}
+	if traced.SharedMaps != nil && slices.ContainsFunc(n.blocks, (*block).isUnread) {
+		n.findInputsByValue(traced)
+	}
+}
+
+// findInputsByValue takes an argument of an unread call for its tags, whatever its name, if a resource beside it has that map for tags.
+func (n *neighborhood) findInputsByValue(traced *flow.Result) {
+	areTags := map[string]bool{}
+	for _, b := range n.blocks {
+		if b.call == nil && len(b.maps) > 0 {
+			areTags[b.maps[0].Name] = true
+		}
+	}
+	for _, b := range n.blocks {
+		if !b.isUnread() || b.given.Name != "" {
+			continue
+		}
+		for _, input := range b.call.Args.Entries() {
+			given := model.Step{Kind: model.Argument, Name: input.Key, Block: b.call.Block, Owner: b.call.Address}
+			maps := traced.SharedMaps(given)
+			if !convention.MaySelect(input.Key) && slices.ContainsFunc(maps, func(taken model.SharedMap) bool { return areTags[taken.Name] }) {
+				b.given, b.maps = given, maps
+				break
+			}
+		}
+	}
 }
 
 func callBlock(call *model.Call) block {
@@ -133,7 +159,7 @@ func (b *block) findMaps(traced *flow.Result, in *model.Call) {
 func namedInput(call *model.Call) (given model.Step, tags model.Value) {
 	for _, input := range call.Args.Entries() {
 		prefix, isTags := strings.CutSuffix(input.Key, "_tags")
-		isGeneral := convention.HoldsCommonTags(input.Key) || isTags && convention.IsGeneralPrefix(prefix)
+		isGeneral := convention.HoldsCommonTags(input.Key) || convention.HoldsTags(input.Key) && len(convention.Qualifiers(input.Key)) == 0 || isTags && convention.IsGeneralPrefix(prefix)
 		if isGeneral && (given.Name == "" || strings.HasSuffix(input.Key, "tags")) {
 			given, tags = model.Step{Kind: model.Argument, Name: input.Key, Block: call.Block, Owner: call.Address}, input.Value
 		}
@@ -252,6 +278,19 @@ func cloudOf(resourceType string) string {
 	return provider
 }
 
-func (b *block) sharesCloud(other *block) bool {
-	return b.isUnread() || other.isUnread() || cloudOf(b.made[0].Type) == cloudOf(other.made[0].Type)
+// byCloud has the blocks of each cloud. A call that cannot be read may be of any.
+func byCloud(blocks []*block) (groups [][]*block) {
+	var clouds []string
+	for _, b := range blocks {
+		if !b.isUnread() && !slices.Contains(clouds, cloudOf(b.made[0].Type)) {
+			clouds = append(clouds, cloudOf(b.made[0].Type))
+		}
+	}
+	if len(clouds) < 2 {
+		return [][]*block{blocks}
+	}
+	for _, name := range clouds {
+		groups = append(groups, slices.DeleteFunc(slices.Clone(blocks), func(b *block) bool { return !b.isUnread() && cloudOf(b.made[0].Type) != name }))
+	}
+	return groups
 }

@@ -20,7 +20,7 @@ type custom struct {
 	takers []*block
 	// isForAll is set when the tags are a module's input for all that it makes.
 	isForAll bool
-	// steers is set when the maps have a key that a controller reads, which only a person can give to more resources.
+	// steers is set when the maps have a key that a controller or a schedule reads, which only a person can give to more resources.
 	steers bool
 	// defaults is set when the tags are that provider's, and the takers have them from it.
 	defaults *model.Provider
@@ -35,7 +35,29 @@ func (c *custom) name() string {
 
 // outweighs reports whether enough blocks follow the custom, beside those that go without it or take another map.
 func (c *custom) outweighs(dissenters int) bool {
-	return c.isForAll || len(c.takers) > max(dissenters, 1) || 2*len(c.takers) >= dissenters && slices.ContainsFunc(c.names, isNamedForAll)
+	return c.isForAll || len(c.takers) > max(dissenters, 1) || 2*len(c.takers) >= dissenters && c.isMeantForAll()
+}
+
+func (c *custom) isMeantForAll() bool {
+	return c.isForAll || slices.ContainsFunc(c.names, isNamedForAll)
+}
+
+// subject lists the words that the maps' names share with every taker, as web_tags does with the blocks that are called web.
+// A block without them is about something else, unless nearly all of the blocks are called so.
+func (c *custom) subject(blocks int) []string {
+	if c.isMeantForAll() || len(c.names) != 1 {
+		return nil
+	}
+	isNearlyAll := 5*len(c.takers) >= 4*blocks
+	return slices.DeleteFunc(convention.Qualifiers(c.names[0]), func(word string) bool {
+		return slices.ContainsFunc(c.takers, func(b *block) bool {
+			return !convention.HasWord(b.name, word) || isNearlyAll && !convention.HasWord(b.kind, word)
+		})
+	})
+}
+
+func (b *block) isAbout(subject []string) bool {
+	return !slices.ContainsFunc(subject, func(word string) bool { return !convention.HasWord(b.name, word) })
 }
 
 // isNamedForAll reports whether a variable or local is named like common_tags. Another resource's tags are only its own.
@@ -45,11 +67,17 @@ func isNamedForAll(name string) bool {
 }
 
 func isParticular(tag model.Entry) bool {
-	return cloud.IsParticularKey(tag.Key) || convention.NamesResource(tag.Key)
+	return cloud.IsParticularKey(tag.Key) || convention.SortsResources(tag.Key) || convention.IsSwitchKey(tag.Key)
+}
+
+func hasOnlyItsOwn(tags model.Value) bool {
+	return tags.Len() > 0 && !slices.ContainsFunc(tags.Entries(), func(tag model.Entry) bool { return !isParticular(tag) })
 }
 
 func (c *custom) hold(tags model.Value) {
-	c.steers = slices.ContainsFunc(tags.Entries(), func(tag model.Entry) bool { return cloud.IsControllerKey(tag.Key) })
+	c.steers = slices.ContainsFunc(tags.Entries(), func(tag model.Entry) bool {
+		return cloud.IsControllerKey(tag.Key) || convention.IsSwitchKey(tag.Key) && !c.isMeantForAll()
+	})
 	var open []string
 	if slices.Contains(tags.Openness(), "") {
 		open = model.AnyKey
@@ -83,7 +111,12 @@ func sharedMapOf(traced *flow.Result, in *model.Call, blocks []*block) *custom {
 		// A variable need not declare its type.
 		bare, isVariable := strings.CutPrefix(shared.Name, "var.")
 		isInput := isVariable && (in != nil || traced.Reusable) && convention.HoldsCommonTags(bare) && !strings.Contains(bare, ".") || slices.Contains(inputs, shared.Name)
-		tags := flow.AsTags(shared.Value())
+		value := shared.Value()
+		if value.Kind == model.List && takers[shared.Name][0].call != nil {
+			// These are network tags, which open firewalls, or a form that only that module takes.
+			continue
+		}
+		tags := flow.AsTags(value)
 		if isInput && in != nil && traced.ExampleFolder != "" {
 			// An example is only one of a published module's callers.
 			tags = flow.AsTags(model.Value{})
@@ -163,7 +196,7 @@ func defaultsOf(traced *flow.Result, providers []*model.Provider) *custom {
 	var found *custom
 	for _, provider := range providers {
 		tags := flow.DefaultTags(provider)
-		if provider.Name != cloud.AWSProvider || provider.At.File == "" || tags.Len() == 0 {
+		if provider.Name != cloud.AWSProvider || provider.At.File == "" || tags.Len() == 0 && !tags.IsOpen() {
 			continue
 		}
 		if found != nil {
@@ -182,6 +215,9 @@ func defaultsOf(traced *flow.Result, providers []*model.Provider) *custom {
 		if len(named) > 0 && named[0].Value().Len() == tags.Len() {
 			found.names = []string{named[0].Name}
 		}
+	}
+	if found != nil && found.tags.Len() == 0 && len(found.names) == 0 {
+		return nil
 	}
 	return found
 }
@@ -206,7 +242,7 @@ func (c *custom) lackedBy(own, defaults model.Value, isCopy bool) (keys []string
 		}
 	}
 	switch {
-	case c.tags.Len() == 0 && c.tags.IsOpen() && isCopy && defaults.Len() == 0:
+	case c.tags.Len() == 0 && c.tags.IsOpen() && defaults.Len() == 0 && (isCopy || hasOnlyItsOwn(own)):
 		return []string{""}
 	case len(c.takers) == 1 && defaults.Len() > 0:
 		// Beside default tags, an input that one block takes is often there for what the defaults miss.

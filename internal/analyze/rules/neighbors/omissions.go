@@ -37,6 +37,8 @@ type survey struct {
 	neighborhoods []*neighborhood
 	// taken holds the kinds of which some block takes a shared map, with the argument that it takes it by.
 	taken func() map[string]string
+	// singleTags holds, by address, the keys that resources such as aws_ec2_tag put on another.
+	singleTags func() map[string][]string
 }
 
 func newSurvey(traced *flow.Result) *survey {
@@ -53,7 +55,21 @@ func newSurvey(traced *flow.Result) *survey {
 		}
 		return taken
 	})
+	s.singleTags = sync.OnceValue(func() map[string][]string { return singleTagsOf(traced) })
 	return s
+}
+
+func singleTagsOf(traced *flow.Result) map[string][]string {
+	keys := map[string][]string{}
+	for _, resource := range traced.Resources {
+		if !cloud.IsSingleTag(resource.Type) {
+			continue
+		}
+		if owner := traced.OwnerOf(resource); owner != nil {
+			keys[owner.Address] = append(keys[owner.Address], resource.Args.Field("key").Text)
+		}
+	}
+	return keys
 }
 
 func (s *survey) omissions() (found []omission) {
@@ -84,10 +100,12 @@ func (s *survey) omissionsIn(around *neighborhood) (found []omission) {
 			add(s.against(sharedMapOf(s.Result, around.call, peers), peers, kinds))
 		}
 	}
-	shared := sharedMapOf(s.Result, around.call, around.blocks)
-	add(s.against(shared, around.blocks, kinds))
-	if shared == nil || 2*len(shared.takers) < len(around.blocks) {
-		add(s.against(writtenKeysOf(around.blocks), around.blocks, kinds))
+	for _, blocks := range byCloud(around.blocks) {
+		shared := sharedMapOf(s.Result, around.call, blocks)
+		add(s.against(shared, blocks, kinds))
+		if shared == nil || 2*len(shared.takers) < len(blocks) {
+			add(s.against(writtenKeysOf(blocks), blocks, kinds))
+		}
 	}
 	return found
 }
@@ -101,10 +119,10 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 	for _, taker := range c.takers {
 		follows[taker], followed[taker.kind] = true, true
 	}
-	dissenters, leftOut := 0, lint.Memo[string, bool]{}
+	dissenters, leftOut, subject := 0, lint.Memo[string, bool]{}, c.subject(len(blocks))
 	for _, b := range blocks {
 		isLeftOut := !followed[b.kind] && leftOut.Get(b.kind, func() bool { return s.isLeftOut(kinds[b.kind]) })
-		if follows[b] || isLeftOut || b.call != nil && len(c.names) == 0 || !slices.ContainsFunc(c.takers, b.sharesCloud) {
+		if follows[b] || isLeftOut || b.call != nil && len(c.names) == 0 || !b.isAbout(subject) {
 			continue
 		}
 		o := omission{block: b, custom: c, others: len(blocks) - 1, amongCalls: b.call != nil && len(kinds[b.kind]) == len(blocks)}
@@ -165,7 +183,7 @@ func (s *survey) gapsOf(o omission) (gaps []gap) {
 		}
 		keys := o.custom.lackedBy(made.Own, defaults, len(o.maps) == 0)
 		keys = slices.DeleteFunc(keys, func(key string) bool {
-			return key != "" && (flow.Ignored(made.Provider, key) != model.No || made.Effective.Has(key) == model.Yes ||
+			return slices.Contains(s.singleTags()[made.Address], key) || key != "" && (flow.Ignored(made.Provider, key) != model.No || made.Effective.Has(key) == model.Yes ||
 				slices.ContainsFunc(made.Ignored.Paths, func(item model.IgnoredPath) bool { return lint.NamesKey(item, key) }))
 		})
 		if len(keys) == 0 || len(made.SkippedBy) > 0 || made.Plan != nil && keys[0] == "" {
@@ -191,7 +209,7 @@ func (s *survey) gapsOfUnread(o omission) []gap {
 	}
 	var given, defaults []model.Value
 	for _, input := range o.call.Args.Entries() {
-		if convention.MentionsTags(input.Key) || convention.CarriesTags(input.Key) {
+		if input.Key == o.input || convention.MentionsTags(input.Key) || convention.CarriesTags(input.Key) {
 			given = append(given, flow.AsTags(input.Value))
 		}
 	}

@@ -42,39 +42,104 @@ func argumentAt(body *hclsyntax.Body, path string) hclsyntax.Expression {
 	return nil
 }
 
-// keepMaps are the functions whose result is made of the maps that they are given.
-var keepMaps = []string{"merge", "tomap", "try", "coalesce"}
-
 func (m *Module) mapsIn(expression hclsyntax.Expression, within string, found []model.SharedMap) []model.SharedMap {
-	var parts []hclsyntax.Expression
-	switch expression := expression.(type) {
-	case *hclsyntax.FunctionCallExpr:
-		if slices.Contains(keepMaps, expression.Name) && !expression.ExpandFinal {
-			parts = expression.Args
+	parts, isOneMap := partsOf(expression)
+	if isOneMap {
+		name := m.spelling(expression)
+		if m.isList(name) || slices.ContainsFunc(found, func(other model.SharedMap) bool { return other.Name == name }) {
+			return found
 		}
-	case *hclsyntax.ParenthesesExpr:
-		parts = append(parts, expression.Expression)
-	case *hclsyntax.TemplateWrapExpr:
-		parts = append(parts, expression.Wrapped)
-	case *hclsyntax.ForExpr:
-		parts = append(parts, expression.CollExpr)
-	case *hclsyntax.ScopeTraversalExpr:
-		name, isPlain := config.Keyword(expression)
-		isListed := func(other model.SharedMap) bool { return other.Name == name }
-		if !isPlain || !strings.Contains(name, ".") || config.RefersTo(expression, "each", "count") || slices.ContainsFunc(found, isListed) {
-			break
+		if name != "" {
+			found = append(found, model.SharedMap{Name: name, Within: within, Value: func() model.Value {
+				return m.evaluation.Evaluate(expression, m.Scope())
+			}})
+			within = name
 		}
-		found = append(found, model.SharedMap{Name: name, Within: within, Value: func() model.Value {
-			return m.evaluation.Evaluate(expression, m.Scope())
-		}})
 		if bare, isLocal := strings.CutPrefix(name, "local."); isLocal && m.config.Locals[bare] != nil {
-			return m.mapsIn(m.config.Locals[bare].Expr, name, found)
+			parts = append(parts, m.config.Locals[bare].Expr)
 		}
 	}
 	for _, part := range parts {
 		found = m.mapsIn(part, within, found)
 	}
 	return found
+}
+
+// isList reports whether a name is that of a variable that is declared a list or a set, as network tags are.
+func (m *Module) isList(name string) bool {
+	bare, isVariable := strings.CutPrefix(name, "var.")
+	declared := m.config.Variables[bare]
+	return isVariable && declared != nil && (declared.Type.IsListType() || declared.Type.IsSetType()) && declared.Type.ElementType().IsPrimitiveType()
+}
+
+// partsOf lists the maps whose keys an expression keeps. isOneMap is set when another block would repeat it as a whole.
+func partsOf(expression hclsyntax.Expression) (parts []hclsyntax.Expression, isOneMap bool) {
+	switch expression := expression.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return nil, len(expression.Traversal) > 1
+	case *hclsyntax.IndexExpr, *hclsyntax.RelativeTraversalExpr:
+		return nil, true
+	case *hclsyntax.ParenthesesExpr:
+		return []hclsyntax.Expression{expression.Expression}, false
+	case *hclsyntax.TemplateWrapExpr:
+		return []hclsyntax.Expression{expression.Wrapped}, false
+	case *hclsyntax.ConditionalExpr:
+		return choiceOf(expression.TrueResult, expression.FalseResult)
+	case *hclsyntax.ForExpr:
+		if keepsKeys(expression) {
+			parts = append(parts, expression.CollExpr)
+		}
+		return parts, expression.KeyExpr != nil
+	case *hclsyntax.FunctionCallExpr:
+		switch expression.Name {
+		case "merge", "tomap":
+			if !expression.ExpandFinal {
+				return expression.Args, false
+			}
+		case "try", "coalesce":
+			return choiceOf(expression.Args...)
+		case "lookup":
+			return nil, true
+		}
+	}
+	return nil, false
+}
+
+// choiceOf is partsOf for alternatives. One of several maps is no part, since it may be the one that is not chosen.
+func choiceOf(alternatives ...hclsyntax.Expression) (parts []hclsyntax.Expression, isOneMap bool) {
+	named := slices.DeleteFunc(slices.Clone(alternatives), func(alternative hclsyntax.Expression) bool {
+		inner, isOne := partsOf(alternative)
+		return len(inner) == 0 && !isOne
+	})
+	if len(named) == 1 {
+		return named, true
+	}
+	return nil, len(named) > 0
+}
+
+// keepsKeys reports whether a for expression gives each key of a map as it is, in another map or in a list of pairs.
+func keepsKeys(loop *hclsyntax.ForExpr) bool {
+	if loop.KeyVar == "" || loop.CondExpr != nil && config.RefersTo(loop.CondExpr, loop.KeyVar) {
+		return false
+	}
+	key, isReference := loop.KeyExpr.(*hclsyntax.ScopeTraversalExpr)
+	return loop.KeyExpr == nil || isReference && key.Traversal.RootName() == loop.KeyVar
+}
+
+// spelling is an expression as another block of the module could write it on one line. It is empty if none could.
+func (m *Module) spelling(expression hclsyntax.Expression) string {
+	if config.RefersTo(expression, "each", "count") {
+		return ""
+	}
+	if name, isPlain := config.Keyword(expression); isPlain {
+		return name
+	}
+	at := expression.Range()
+	i := slices.IndexFunc(m.config.Files, func(file *config.File) bool { return file.Path == at.Filename })
+	if i < 0 || at.Start.Line != at.End.Line || strings.HasSuffix(at.Filename, ".json") {
+		return ""
+	}
+	return string(at.SliceBytes(m.config.Files[i].Data))
 }
 
 // defaultsInReach lists the configurations whose default tags a module that cannot be read may get.

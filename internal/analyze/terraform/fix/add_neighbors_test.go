@@ -2,11 +2,13 @@ package fix_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/tagtrace/tagtrace/internal/analyze"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest/twins"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 	"github.com/tagtrace/tagtrace/internal/analyze/policy"
 )
 
@@ -32,6 +34,8 @@ func TestAResourceIsNotGivenAMapThatDependsOnIt(t *testing.T) {
 		fmt.Sprintf(called, "module.it.id"): false,
 	} {
 		found := twins.Case{}.Check(t, analyze.Request{}, tree.With(analyzetest.Tree{"main.tf": "provider \"aws\" {}\n" + code})).Findings
+		// With no caller, the module of queues has a finding of its own.
+		found = slices.DeleteFunc(found, func(finding model.Finding) bool { return finding.Rule == "shared-tags-omitted" })
 		if len(found) != 1 || (found[0].Fix != nil) != isFixed {
 			t.Errorf("want one finding, with a fix %t, for\n%s\ngot %s", isFixed, code, twins.Print(found))
 		}

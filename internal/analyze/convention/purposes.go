@@ -1,0 +1,26 @@
+package convention
+
+import (
+	"regexp"
+	"slices"
+)
+
+var switchKey = regexp.MustCompile(`backup|snapshot|schedul|patch|shutdown|auto(stop|start|off)|officehours`)
+
+// IsSwitchKey reports whether a key is named as those are that have a resource backed up, patched or stopped.
+func IsSwitchKey(key string) bool { return switchKey.MatchString(Essence(key)) }
+
+var sortingKeys = []string{"tier", "type", "role", "subnettype", "public", "private", "description"}
+
+// SortsResources reports whether a key says which kind of thing one resource is, as a subnet's Tier does.
+func SortsResources(key string) bool { return slices.Contains(sortingKeys, Essence(key)) }
+
+var plainWords = []string{
+	"var", "local", "module", "data", "args", "outputs", "tag", "tags", "label", "labels", "map", "all", "main", "this",
+	"common", "default", "global", "shared", "standard", "base", "resource", "aws", "azure", "azurerm", "google", "gcp",
+}
+
+// Qualifiers lists the words of a map's name that may say what it is for, as backup does in local.backup_tags.
+func Qualifiers(name string) []string {
+	return slices.DeleteFunc(Words(name), func(word string) bool { return slices.Contains(plainWords, word) })
+}
