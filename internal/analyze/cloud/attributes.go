@@ -97,3 +97,10 @@ const IgnoreTagsBlock = "ignore_tags"
 func IgnoredTags(settings model.Value) (keys, prefixes model.Value) {
 	return settings.At(IgnoreTagsBlock, "keys"), settings.At(IgnoreTagsBlock, "key_prefixes")
 }
+
+// ReplicaSources are the arguments by which a database or a key is made a replica or a restored copy of another, from the
+// schemas of the aws, azurerm and google providers.
+var ReplicaSources = []string{
+	"replicate_source_db", "replication_source_identifier", "snapshot_identifier", "primary_key_arn",
+	"source_server_id", "creation_source_server_id", "creation_source_database_id", "master_instance_name",
+}

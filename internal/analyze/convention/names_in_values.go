@@ -38,7 +38,13 @@ var blandWords = []string{"this", "main", "default", "example", "my", "the", "ne
 // IsBland reports whether a word of a block's name is there only because a block must have one.
 func IsBland(word string) bool { return slices.Contains(blandWords, word) }
 
-var otherEnd = regexp.MustCompile(`(?i)peer|remote|target|dest|replica|failover|backup|allow|depend|parent|upstream|downstream|consumer|client|pair|partner|from|next`)
+var otherEnd = regexp.MustCompile(`(?i)peer|remote|target|dest|replica|failover|backup|allow|depend|parent|upstream|downstream|consumer|client|pair|partner|from|next|` +
+	`standby|primary|secondary|counterpart|mirror|fallback|sibling|twin|opposite|data.?source|source.?env|clone|restore|connect`)
+
+var relationWords = []string{"to", "from", "for", "of", "with", "via", "peer", "peering", "allow", "replica", "mirror"}
+
+// IsRelationWord reports whether a word of a value makes it about something else, as in to-west.
+func IsRelationWord(word string) bool { return slices.Contains(relationWords, word) }
 
 // PointsElsewhere reports whether a key is meant to name something other than what has it, as Peer is.
 func PointsElsewhere(key string) bool { return otherEnd.MatchString(key) }

@@ -49,7 +49,8 @@ func IsTypoOf(written, meant string) bool {
 		return false
 	case len(got) == 2 && len(want) == 2:
 		return got[0] == want[1] && got[1] == want[0] && length >= shortestSwapped
-	case after == 0:
+	// People's addresses differ by a letter all the time.
+	case after == 0 || strings.Contains(meant[start:], "@") && !IsBetterSpelled(meant, written):
 		return false
 	case len(got)+len(want) == 1:
 		return length >= shortestDropped

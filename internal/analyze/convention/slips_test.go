@@ -11,6 +11,7 @@ func TestTyposAreInsideLongWords(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"Onwer", "Owner"}: true, {"promtheus", "prometheus"}: true, {"CostCentre", "CostCenter"}: true, {"terrafirm", "terraform"}: true,
 		{"zone-a", "zone-b"}: false, {"workers", "worker"}: false, {"Team", "Term"}: false, {"cluster1x", "cluster2x"}: false,
+		{"jsmith@example.com", "jasmith@example.com"}: false, {"platorm@example.com", "platform@example.com"}: true,
 		{"eastus", "westus"}: false, {"Owner", "Owner"}: false, {"", "a"}: false, {"münchen", "mönchen"}: false,
 	} {
 		if got := convention.IsTypoOf(pair[0], pair[1]); got != want {

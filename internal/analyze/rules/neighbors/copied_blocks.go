@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
 	"github.com/tagtrace/tagtrace/internal/analyze/convention"
 	"github.com/tagtrace/tagtrace/internal/analyze/lint"
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
@@ -12,9 +13,6 @@ import (
 
 // CopiedBlocks finds a resource or a call whose tag names one of its siblings, and not itself.
 var CopiedBlocks = &lint.Check{Name: "copied-blocks", Rules: []*lint.Rule{copiedRule}, Run: findCopiedBlocks, IsConvention: true}
-
-// leastFollowers is how many siblings must follow their own names before that counts as a convention.
-const leastFollowers = 3
 
 // sibling is a resource among those of its type, or a call among those of its module, with one of its maps.
 type sibling struct {
@@ -101,7 +99,7 @@ func findCopiedBlocks(pass *lint.Pass) {
 				tags[i].value = values.Get(text, func() words { return convention.NameWords(text) })
 			}
 			for _, fault := range copiesAmong(pass, tags) {
-				if id := (heldTag{fault.Resource.Address, key, fault.Part}); !reported[id] {
+				if id := (heldTag{fault.Resource.Address, key, fault.Part}); !reported[id] && !mayBeCredential(key, fault.Tag.Value.KnownText()) {
 					reported[id] = true
 					pass.Report(fault)
 				}
@@ -165,7 +163,8 @@ func copiesAmong(pass *lint.Pass, tags []namedTag) (faults []lint.Fault) {
 	}
 	for _, one := range strays {
 		for _, other := range strays {
-			if one.value.names(other.name, one.name) && other.value.names(one.name, other.name) && one.isWrittenApart(other) {
+			if one.value.names(other.name, one.name) && other.value.names(one.name, other.name) && one.isWrittenApart(other) &&
+				!one.value.without(other.name).isRelation() {
 				faults = append(faults, one.swapFault(pass, other))
 				break
 			}
@@ -177,7 +176,12 @@ func copiesAmong(pass *lint.Pass, tags []namedTag) (faults []lint.Fault) {
 // repeats reports whether a tag has the value of another, which names that one. Two that may not both exist may be one thing.
 func (t namedTag) repeats(original namedTag) bool {
 	return t.address != original.address && len(t.name) > 0 && (!t.in.MayNotExist || !original.in.MayNotExist) &&
-		model.SameText(t.tag.Value, original.tag.Value) == model.Yes && t.value.names(original.name, t.name)
+		model.SameText(t.tag.Value, original.tag.Value) == model.Yes && t.value.names(original.name, t.name) && !t.isReadFrom(original)
+}
+
+// isReadFrom reports whether a tag takes its value from another block, and so is meant to equal it.
+func (t namedTag) isReadFrom(original namedTag) bool {
+	return t.at != original.at && original.at.Contains(wayOf(pieceWith(t.tag.Value, original.name.without(t.name)), t.tag).Start())
 }
 
 // breaksConvention asks for less of a key that is meant to name each resource, and for least where its text was written twice.
@@ -188,9 +192,19 @@ func (t namedTag) breaksConvention(original namedTag, followers []namedTag, all 
 		for _, other := range others {
 			distinct[other.tag.Value.KnownText()] = true
 		}
-		return len(distinct) >= leastFollowers && len(others) == all-1
+		return len(distinct) >= leastFollowers && headcount{all - 1, len(others)}.isHabit(leastFollowers) && !t.serves(original)
 	}
 	return 2*len(others) >= all && (len(others) >= leastFollowers || t.isWrittenApart(original))
+}
+
+// serves reports whether a resource shows that it is there for another: it is that one's replica, or the cloud knows it by a name
+// of its own that has the other's in it.
+func (t namedTag) serves(original namedTag) bool {
+	isReplica := slices.ContainsFunc(cloud.ReplicaSources, func(argument string) bool { return t.in.Args.Field(argument).Kind != model.Null })
+	return t.in.Args.Kind == model.Object && isReplica || slices.ContainsFunc(convention.NamingArguments, func(argument string) bool {
+		own := t.in.Args.Field(argument).KnownText()
+		return own != original.in.Args.Field(argument).KnownText() && words(convention.NameWords(own)).hasAll(original.name.without(t.name))
+	})
 }
 
 // isWrittenApart reports whether the words that name another were written for this tag, and not for both.

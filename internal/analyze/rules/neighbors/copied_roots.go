@@ -18,7 +18,7 @@ var CopiedRoots = lint.Survey[rootTags, rootCopy]{Summarize: summarizeRoot, MayB
 // rootTags is what a deployment writes.
 type rootTags struct {
 	root, environment string
-	tags              []writtenTag
+	tags              []takenTag
 }
 
 func summarizeRoot(pass *lint.Pass) rootTags {
@@ -63,17 +63,23 @@ func (r rootTags) places() (places []place) {
 // rootHabit is what sibling deployments do with one key.
 type rootHabit struct {
 	// users has the step of each that writes the key, and whether some value follows that step.
-	users     map[string]bool
-	followers int
+	users map[string]bool
+	// all counts the users, and stages those that are environments.
+	all, stages headcount
 	// originals gives the deployment that each value follows.
-	originals map[string]original
+	originals map[string]siblingValue
+	// misplaced has the values that name another environment than their own, by the two environments.
+	misplaced map[[2]string]siblingValue
 	// prefixes counts the followers whose value is their step after some text.
 	prefixes map[string]int
 }
 
-type original struct {
-	step, label string
-	at          model.Range
+// siblingValue is a value that one of some sibling deployments writes.
+type siblingValue struct {
+	step, label, text string
+	at                model.Range
+	// name has the words that tell the step from its siblings.
+	name, value words
 }
 
 // rootCopy is a tag that names another deployment.
@@ -105,19 +111,23 @@ func compareRoots(all []rootTags) func(rootTags) []rootCopy {
 	}
 	habits, split := rootHabits{map[[2]string]*rootHabit{}, folderHabitsOf(all)}, lint.Memo[string, words]{}
 	for pattern, set := range sets {
+		if len(set) < 2 {
+			continue
+		}
 		names := make([]words, len(set))
 		for i, one := range set {
 			names[i] = wordsOfName(one.step)
 		}
-		shared := sharedBy(names)
+		shared, byKey := sharedBy(names), map[string][]siblingValue{}
 		for i, one := range set {
-			own := names[i].without(shared)
+			name := names[i].without(shared)
 			for _, tag := range one.tags {
-				if len(set) > 1 {
-					follows := split.Get(tag.text, func() words { return convention.NameWords(tag.text) }).hasAny(own)
-					habits.of(pattern, tag.key).add(original{one.step, one.label(one.step), tag.valueAt}, tag.text, follows)
-				}
+				value := split.Get(tag.text, func() words { return convention.NameWords(tag.text) })
+				byKey[tag.key] = append(byKey[tag.key], siblingValue{one.step, one.label(one.step), tag.text, tag.valueAt, name, value})
 			}
+		}
+		for key, values := range byKey {
+			habits.bySiblings[[2]string{pattern, key}] = habitOf(values)
 		}
 	}
 	return habits.judge
@@ -131,34 +141,66 @@ func (r rootTags) label(step string) string {
 	return r.root
 }
 
-func (h rootHabits) of(pattern, key string) *rootHabit {
-	id := [2]string{pattern, key}
-	if h.bySiblings[id] == nil {
-		h.bySiblings[id] = &rootHabit{users: map[string]bool{}, originals: map[string]original{}, prefixes: map[string]int{}}
-	}
-	return h.bySiblings[id]
-}
-
-func (h *rootHabit) add(by original, text string, follows bool) {
-	if follows && !h.users[by.step] {
-		h.followers++
-		if prefix, endsInStep := strings.CutSuffix(text, by.step); endsInStep {
-			h.prefixes[prefix]++
+func habitOf(values []siblingValue) *rootHabit {
+	h := &rootHabit{users: map[string]bool{}, originals: map[string]siblingValue{}, misplaced: map[[2]string]siblingValue{}, prefixes: map[string]int{}}
+	// A value belongs first to the one whose whole name it has: us-east-1 has a word of us-west-2 too.
+	for _, one := range values {
+		if _, exists := h.originals[one.text]; !exists && one.value.hasAll(one.name) {
+			h.originals[one.text] = one
 		}
 	}
-	h.users[by.step] = h.users[by.step] || follows
-	if _, exists := h.originals[text]; follows && !exists {
-		h.originals[text] = by
+	for _, one := range values {
+		h.add(one)
 	}
+	return h
+}
+
+func (h *rootHabit) add(one siblingValue) {
+	from, isTaken := h.originals[one.text]
+	follows := one.value.hasAny(one.name) && (!isTaken || !one.value.names(from.name, one.name))
+	followed, isUser := h.users[one.step]
+	count := func(among *headcount) {
+		if !isUser {
+			among.users++
+		}
+		if follows && !followed {
+			among.followers++
+		}
+	}
+	count(&h.all)
+	if own := one.name.stage(); own != "" {
+		count(&h.stages)
+		if named := one.value.stage(); !follows && named != "" {
+			h.misplaced[[2]string{own, named}] = one
+		}
+	}
+	if prefix, endsInStep := strings.CutSuffix(one.text, one.step); endsInStep && follows && !followed {
+		h.prefixes[prefix]++
+	}
+	if h.users[one.step] = followed || follows; follows && !isTaken {
+		h.originals[one.text] = one
+	}
+}
+
+// besides leaves a step out of a count that it would be in.
+func (h *rootHabit) besides(step string, count headcount) headcount {
+	follows, isUser := h.users[step]
+	if isUser {
+		count.users--
+	}
+	if follows {
+		count.followers--
+	}
+	return count
 }
 
 func (h rootHabits) judge(own rootTags) (copies []rootCopy) {
 	places := own.places()
 	for _, tag := range own.tags {
-		found, isCopy := h.folders.judge(own, tag)
+		found, isCopy := h.folders.judge(own, tag.writtenTag)
 		for i := 0; i < len(places) && !isCopy; i++ {
 			if habit := h.bySiblings[[2]string{places[i].pattern, tag.key}]; habit != nil {
-				found, isCopy = habit.judge(own, places[i], tag)
+				found, isCopy = habit.judge(own, places[i], tag.writtenTag)
 			}
 		}
 		if isCopy {
@@ -170,28 +212,25 @@ func (h rootHabits) judge(own rootTags) (copies []rootCopy) {
 
 func (h *rootHabit) judge(own rootTags, at place, tag writtenTag) (rootCopy, bool) {
 	from, exists := h.originals[tag.text]
-	if !exists || from.step == at.step || convention.PointsElsewhere(tag.key) {
+	if exists && from.step == at.step || convention.PointsElsewhere(tag.key) {
 		return rootCopy{}, false
+	}
+	if !exists {
+		return h.judgeSwap(own, at, tag)
 	}
 	name, theirs, value := wordsOfName(at.step), wordsOfName(from.step), words(convention.NameWords(tag.text))
 	named := theirs.without(name)
 	if !value.names(theirs, name) || wordsOfName(at.pattern).hasAny(named) || len(name) == 0 {
 		return rootCopy{}, false
 	}
-	followers, others := h.followers, len(h.users)
-	followsElsewhere, isUser := h.users[at.step]
-	if isUser {
-		others--
-	}
-	if followsElsewhere {
-		followers--
-	}
+	others := h.besides(at.step, h.all)
+	followers := others.followers
 	// One environment is never another. What is no environment, such as a shared network, may well belong to one.
 	if named.stage() != "" {
-		if name.stage() == "" || name.stage() == named.stage() || followers < others {
+		if name.stage() == "" || name.stage() == named.stage() || !h.besides(at.step, h.stages).isHabit(1) || own.leansOn(tag, name.stage()) {
 			return rootCopy{}, false
 		}
-	} else if followers < leastFollowers || followers < others || followsElsewhere && !convention.NamesResource(tag.key) {
+	} else if !others.isHabit(leastFollowers) || h.users[at.step] && !convention.NamesResource(tag.key) {
 		return rootCopy{}, false
 	}
 	found := rootCopy{tag: tag, named: named, detail: model.Say(
@@ -199,75 +238,32 @@ func (h *rootHabit) judge(own rootTags, at place, tag writtenTag) (rootCopy, boo
 	if followers > 1 {
 		found.detail = model.Sentences(found.detail, model.Say("In %s like it, %s follows the name of each.", model.Count(followers, "other"), model.Quote(tag.key)))
 	}
-	if prefix, endsInStep := strings.CutSuffix(tag.text, from.step); endsInStep && followers > 1 && h.prefixes[prefix] == h.followers {
+	if prefix, endsInStep := strings.CutSuffix(tag.text, from.step); endsInStep && followers > 1 && h.prefixes[prefix] == h.all.followers {
 		found.meant = prefix + at.step
 	}
 	return found, true
 }
 
-// folderHabits counts, for a key and the start of its value, the roots that go on with their own folder, and those that do not.
-type folderHabits map[string][]folderHabit
-
-type folderHabit struct {
-	prefix            string
-	followers, others int
+// judgeSwap finds an environment whose value names another, while that one's names it.
+func (h *rootHabit) judgeSwap(own rootTags, at place, tag writtenTag) (rootCopy, bool) {
+	if len(h.misplaced) < 2 || h.users[at.step] {
+		return rootCopy{}, false
+	}
+	stage, value := wordsOfName(at.step).stage(), words(convention.NameWords(tag.text))
+	other, exists := h.misplaced[[2]string{value.stage(), stage}]
+	if !exists || value.has(stage) || h.users[other.step] || value.isRelation() || own.leansOn(tag, stage) {
+		return rootCopy{}, false
+	}
+	return rootCopy{tag: tag, named: words{value.stage()}, detail: model.Say(
+		"That value names %s, which has %s%s, so the two look swapped.", model.Quote(other.label), quoteValue(other.text), lint.PlaceNote(other.at))}, true
 }
 
-func folderHabitsOf(all []rootTags) folderHabits {
-	habits := folderHabits{}
-	for _, one := range all {
-		for _, tag := range one.tags {
-			prefix, follows := strings.CutSuffix(strings.TrimSuffix(tag.text, "/"), one.root)
-			isPath := strings.HasSuffix(prefix, "/") || prefix == "" && strings.Contains(one.root, "/")
-			if follows && isPath && len(habits[tag.key]) < maxStrays && !slices.ContainsFunc(habits[tag.key], func(h folderHabit) bool { return h.prefix == prefix }) {
-				habits[tag.key] = append(habits[tag.key], folderHabit{prefix: prefix})
-			}
-		}
-	}
-	counted := map[[3]string]bool{}
-	for _, one := range all {
-		for _, tag := range one.tags {
-			for i, habit := range habits[tag.key] {
-				if folder, id := habit.folderIn(tag.text), [3]string{one.root, tag.key, habit.prefix}; folder != "" && !counted[id] {
-					if counted[id] = true; folder == one.root {
-						habits[tag.key][i].followers++
-					} else {
-						habits[tag.key][i].others++
-					}
-				}
-			}
-		}
-	}
-	return habits
-}
-
-// folderIn is the folder that a value names in the habit's way, or empty.
-func (h folderHabit) folderIn(text string) string {
-	folder, starts := strings.CutPrefix(text, h.prefix)
-	if !starts || strings.Contains(text, model.UnknownText) || h.prefix == "" && (!strings.Contains(folder, "/") || strings.Contains(folder, ":")) {
-		return ""
-	}
-	return strings.TrimSuffix(folder, "/")
-}
-
-// isFollowedIn reports whether a root names its own folder somewhere, so that it names another on purpose.
-func (h folderHabit) isFollowedIn(own rootTags, key string) bool {
-	return slices.ContainsFunc(own.tags, func(tag writtenTag) bool { return tag.key == key && h.folderIn(tag.text) == own.root })
-}
-
-// judge passes a folder above or below the root, and a line that is not in the root's own folder.
-func (h folderHabits) judge(own rootTags, tag writtenTag) (rootCopy, bool) {
-	for _, habit := range h[tag.key] {
-		folder := habit.folderIn(tag.text)
-		isRelated := strings.HasPrefix(own.root+"/", folder+"/") || strings.HasPrefix(folder, own.root+"/")
-		isOwnLine := strings.HasPrefix(path.Dir(tag.valueAt.File)+"/", own.root+"/")
-		if folder != "" && !isRelated && isOwnLine && habit.followers >= leastFollowers && habit.followers > habit.others && !habit.isFollowedIn(own, tag.key) {
-			return rootCopy{tag: tag, named: wordsOfName(folder).without(wordsOfName(own.root)), meant: habit.prefix + own.root, detail: model.Say(
-				"That value names the folder %s, but this root is in %s. In %s, %s names the root's own folder.",
-				model.Quote(folder), model.Quote(own.root), model.Count(habit.followers, "other root"), model.Quote(tag.key))}, true
-		}
-	}
-	return rootCopy{}, false
+// leansOn reports whether a tag is just the name of another environment, in a deployment that states its own under the key for
+// that. Account = "dev" beside Environment = "qa" says what it shares.
+func (r rootTags) leansOn(tag writtenTag, stage string) bool {
+	return !convention.IsEnvironmentVariable(tag.key) && len(convention.NameWords(tag.text)) == 1 && slices.ContainsFunc(r.tags, func(other takenTag) bool {
+		return convention.IsEnvironmentVariable(other.key) && words(convention.NameWords(other.text)).stage() == stage
+	})
 }
 
 func reportRootCopies(pass *lint.Pass, copies []rootCopy) {
@@ -287,7 +283,7 @@ func reportRootCopies(pass *lint.Pass, copies []rootCopy) {
 			fault.Remedy = settingTo(found.meant, in, tag)
 		}
 		// A line in the root's own folder can go wrong by being moved.
-		if at := fault.Anchor.At; !strings.HasPrefix(at.File, pass.Tags.Root+"/") && isOldLine(pass, at) {
+		if at := fault.Anchor.At; isOldLine(pass, at) && (!strings.HasPrefix(at.File, pass.Tags.Root+"/") || wasInDeployment(pass, found.tag)) {
 			fault.Age = lint.Existing
 		}
 		pass.Report(fault)

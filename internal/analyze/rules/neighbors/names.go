@@ -58,6 +58,23 @@ func (w words) stage() string {
 	return ""
 }
 
+// isRelation reports whether a value says how its holder stands to what it names, as to-west does.
+func (w words) isRelation() bool { return slices.ContainsFunc(w, convention.IsRelationWord) }
+
+// headcount is how many siblings write a key, and how many of those follow their own names.
+type headcount struct{ users, followers int }
+
+const (
+	// leastFollowers is how many siblings must follow their own names before that counts as a convention.
+	leastFollowers = 3
+	// followersPerStray allows for the odd sibling, such as a network that says "shared".
+	followersPerStray = 4
+)
+
+func (c headcount) isHabit(least int) bool {
+	return c.followers >= least && c.followers >= followersPerStray*(c.users-c.followers)
+}
+
 // sharedBy lists the words that all of some names have.
 func sharedBy(names []words) words {
 	shared := names[0]

@@ -14,9 +14,9 @@ import (
 )
 
 // Slips finds a key or a value that is one slip from what the rest of the repository writes.
-var Slips = lint.Survey[[]writtenTag, slip]{
+var Slips = lint.Survey[[]takenTag, slip]{
 	Summarize: writtenTags, Compare: compareSpellings, Report: reportSlips,
-	MayBring: func(now []writtenTag, before [][]writtenTag) bool { return writesAnew(now, before...) },
+	MayBring: func(now []takenTag, before [][]takenTag) bool { return writesAnew(now, before...) },
 }.As(&lint.Check{Name: "slips", Rules: []*lint.Rule{invalid.CollisionRule, copiedRule}, IsConvention: true})
 
 const (
@@ -25,6 +25,8 @@ const (
 	respellingRatio = 3
 	caseRatio       = 5
 	typoRatio       = 2
+	// blocksRatio is how many blocks must take a shared spelling for each that takes another, where the places say nothing.
+	blocksRatio = 6
 	// maxUsual bounds the spellings that each rare one is compared with for a typo.
 	maxUsual = 64
 )
@@ -58,16 +60,23 @@ type usage struct {
 	first  model.Range
 	// deployments counts those that have it, since one line of a shared file can be the habit of many.
 	deployments int
+	// blocks counts those that take it, in all deployments.
+	blocks int
 }
+
+// outweighs reports whether far more blocks take a spelling than another, as they do with one in a shared map.
+func (u usage) outweighs(other usage) bool { return u.blocks >= blocksRatio*other.blocks }
 
 // slip is a tag whose key or value is rare beside a usual one.
 type slip struct {
 	tag           writtenTag
 	usual         usage
 	inKey, isTypo bool
+	// isLocal is set when only the blocks show which is usual. That holds only in a deployment that has both.
+	isLocal bool
 }
 
-func compareSpellings(all [][]writtenTag) func([]writtenTag) []slip {
+func compareSpellings(all [][]takenTag) func([]takenTag) []slip {
 	type place struct {
 		spelling
 		at model.Range
@@ -75,12 +84,12 @@ func compareSpellings(all [][]writtenTag) func([]writtenTag) []slip {
 	seen, used := map[place]bool{}, map[vocabulary]map[string]usage{}
 	for _, tags := range all {
 		own := map[spelling]bool{}
-		count := func(s spelling, at model.Range) {
+		count := func(s spelling, at model.Range, blocks int) {
 			if used[s.vocabulary] == nil {
 				used[s.vocabulary] = map[string]usage{}
 			}
 			use := used[s.vocabulary][s.text]
-			use.text, use.first = s.text, cmp.Or(use.first, at)
+			use.text, use.first, use.blocks = s.text, cmp.Or(use.first, at), use.blocks+blocks
 			if !seen[place{s, at}] {
 				use.places++
 			}
@@ -90,7 +99,7 @@ func compareSpellings(all [][]writtenTag) func([]writtenTag) []slip {
 			seen[place{s, at}], own[s], used[s.vocabulary][s.text] = true, true, use
 		}
 		for _, tag := range tags {
-			tag.spellings(count)
+			tag.spellings(func(s spelling, at model.Range) { count(s, at, tag.blocks) })
 		}
 	}
 	slips := map[spelling]slip{}
@@ -100,11 +109,11 @@ func compareSpellings(all [][]writtenTag) func([]writtenTag) []slip {
 			slips[spelling{among, text}] = found
 		}
 	}
-	return func(own []writtenTag) (found []slip) {
+	return func(own []takenTag) (found []slip) {
 		for _, tag := range own {
 			tag.spellings(func(s spelling, _ model.Range) {
-				if one, isSlip := slips[s]; isSlip {
-					one.tag = tag
+				if one, isSlip := slips[s]; isSlip && (!one.isLocal || hasSpelling(own, spelling{s.vocabulary, one.usual.text})) {
+					one.tag = tag.writtenTag
 					found = append(found, one)
 				}
 			})
@@ -113,11 +122,20 @@ func compareSpellings(all [][]writtenTag) func([]writtenTag) []slip {
 	}
 }
 
+func hasSpelling(tags []takenTag, wanted spelling) (has bool) {
+	for _, tag := range tags {
+		tag.spellings(func(s spelling, _ model.Range) { has = has || s == wanted })
+	}
+	return has
+}
+
 func slipsAmong(usages map[string]usage) map[string]slip {
 	if len(usages) < 2 {
 		return nil
 	}
-	ranked := slices.SortedFunc(maps.Values(usages), func(a, b usage) int { return cmp.Or(b.places-a.places, strings.Compare(a.text, b.text)) })
+	ranked := slices.SortedFunc(maps.Values(usages), func(a, b usage) int {
+		return cmp.Or(b.places-a.places, b.blocks-a.blocks, strings.Compare(a.text, b.text))
+	})
 	slips, commonest := map[string]slip{}, map[string]usage{}
 	for _, rare := range ranked {
 		usual, exists := commonest[convention.Essence(rare.text)]
@@ -131,9 +149,9 @@ func slipsAmong(usages map[string]usage) map[string]slip {
 		if strings.EqualFold(rare.text, usual.text) {
 			ratio = caseRatio
 		}
-		isRare := usual.places >= ratio*rare.places && usual.deployments >= rare.deployments
-		if exists && isRare && convention.IsRespelling(rare.text, usual.text) {
-			slips[rare.text] = slip{usual: usual}
+		isRare := usual.places >= ratio*rare.places && usual.deployments >= rare.deployments && !rare.outweighs(usual)
+		if exists && (isRare || usual.outweighs(rare)) && convention.IsRespelling(rare.text, usual.text) {
+			slips[rare.text] = slip{usual: usual, isLocal: !isRare}
 			continue
 		}
 		for _, usual := range ranked[:min(len(ranked), maxUsual)] {
@@ -153,7 +171,7 @@ func isLikelier(usual, rare usage) bool {
 		return strings.Contains(convention.Essence(rare.first.File), convention.Essence(text))
 	}
 	return !convention.IsBetterSpelled(rare.text, usual.text) && !inPath(rare.text) &&
-		(usual.places >= typoRatio*rare.places || inPath(usual.text) || convention.IsBetterSpelled(usual.text, rare.text))
+		(usual.places >= typoRatio*rare.places || usual.outweighs(rare) || inPath(usual.text) || convention.IsBetterSpelled(usual.text, rare.text))
 }
 
 func reportSlips(pass *lint.Pass, slips []slip) {
@@ -207,10 +225,13 @@ func (s slip) mattersInKey(pass *lint.Pass, in writtenMap) bool {
 func (s slip) mattersInValue(pass *lint.Pass, in writtenMap) bool {
 	limitsValues := func(entry policy.KeyEntry) bool { return len(entry.Values) > 0 || entry.Pattern != nil }
 	isOwnName := s.isTypo && strings.Contains(convention.Essence(in.Address), convention.Essence(s.tag.text))
-	return !isOwnName && (s.isTypo || in.scope != kubernetesScope && s.tag.keyAt.Contains(s.tag.valueAt)) && !isStated(pass, s.tag.key, limitsValues)
+	return !isOwnName && !convention.LooksLikeCredential(s.usual.text) && (s.isTypo || in.scope != kubernetesScope && s.tag.keyAt.Contains(s.tag.valueAt)) && !isStated(pass, s.tag.key, limitsValues)
 }
 
 func (s slip) evidence() model.Text {
+	if s.isLocal {
+		return model.Say("Far more resources take %s%s.", model.Quote(s.usual.text), lint.PlaceNote(s.usual.first))
+	}
 	return model.Say("The repository writes %s in %s%s.", model.Quote(s.usual.text), model.Count(s.usual.places, "other place"), lint.PlaceNote(s.usual.first))
 }
 

@@ -96,29 +96,40 @@ func writtenAs(in writtenMap, tag model.Entry) writtenTag {
 	return written
 }
 
+// takenTag is a written tag with the number of blocks that take it in a deployment.
+type takenTag struct {
+	writtenTag
+	blocks int
+}
+
 // writtenTags lists each of a deployment's tags once. It is empty for an example, which keeps to no convention.
-var writtenTags = lint.Shared(func(pass *lint.Pass) (tags []writtenTag) {
+var writtenTags = lint.Shared(func(pass *lint.Pass) (tags []takenTag) {
 	if isSample(pass.Tags) {
 		return nil
 	}
 	// Most tags come from a shared map, and so are those of the map before.
-	seen := map[writtenTag]bool{}
-	var previous []writtenTag
+	positions := map[writtenTag]int{}
+	var previous []int
+	var lastTakers []model.Range
 	for _, in := range writtenMaps(pass) {
 		for i, tag := range in.Entries {
 			written := writtenAs(in, tag)
 			if i == len(previous) {
-				previous = append(previous, writtenTag{})
+				previous = append(previous, 0)
 			}
-			if previous[i] == written {
-				continue
+			if len(tags) == 0 || tags[previous[i]].writtenTag != written {
+				if _, exists := positions[written]; !exists {
+					positions[written], tags, lastTakers = len(tags), append(tags, takenTag{writtenTag: written}), append(lastTakers, model.Range{})
+				}
+				previous[i] = positions[written]
 			}
-			if previous[i] = written; !seen[written] && isOurs(written.valueAt) {
-				seen[written], tags = true, append(tags, written)
+			if at := previous[i]; tags[at].blocks == 0 || lastTakers[at] != in.Header {
+				tags[at].blocks++
+				lastTakers[at] = in.Header
 			}
 		}
 	}
-	return tags
+	return slices.DeleteFunc(tags, func(tag takenTag) bool { return !isOurs(tag.valueAt) })
 })
 
 func isSample(traced *flow.Result) bool {
@@ -132,19 +143,26 @@ func eachUse[V any](pass *lint.Pass, verdicts map[writtenTag][]V, visit func(wri
 	for _, in := range writtenMaps(pass) {
 		for _, tag := range in.Entries {
 			for _, verdict := range verdicts[writtenAs(in, tag)] {
-				visit(in, tag, verdict)
+				if !mayBeCredential(tag.Key, tag.Value.KnownText()) {
+					visit(in, tag, verdict)
+				}
 			}
 		}
 	}
 }
 
+// mayBeCredential keeps a value out of messages, which would quote it from a file that the change does not show.
+func mayBeCredential(key, text string) bool {
+	return convention.LooksLikeCredential(text) || convention.AssignsCredential([]byte(strings.ToLower(key+`="`+text)))
+}
+
 // writesAnew reports whether some tag has a key or a value that the deployment did not have before.
-func writesAnew(now []writtenTag, before ...[]writtenTag) bool {
+func writesAnew(now []takenTag, before ...[]takenTag) bool {
 	had := map[[2]string]bool{}
 	for _, tag := range slices.Concat(before...) {
 		had[[2]string{tag.key, tag.text}] = true
 	}
-	return slices.ContainsFunc(now, func(tag writtenTag) bool { return !had[[2]string{tag.key, tag.text}] })
+	return slices.ContainsFunc(now, func(tag takenTag) bool { return !had[[2]string{tag.key, tag.text}] })
 }
 
 // oddTag is the fault of a tag that departs from what its neighbors write.
@@ -175,13 +193,22 @@ func wasThere(pass *lint.Pass, base *change.Base, in writtenMap, tag model.Entry
 	})
 }
 
+// wasInDeployment reports whether anything in the same root and environment had a tag at the merge base.
+func wasInDeployment(pass *lint.Pass, tag writtenTag) bool {
+	base := pass.Change.Base
+	return base.Result != nil && base.Root == pass.Tags.Root && base.Environment == pass.Tags.Environment &&
+		tagsAtBase(pass)[heldTag{key: tag.key, text: tag.text}]
+}
+
+// heldTag is a tag of the resource at an address, or with no address, of any.
 type heldTag struct{ address, key, text string }
 
 var tagsAtBase = lint.Shared(func(pass *lint.Pass) map[heldTag]bool {
 	held := map[heldTag]bool{}
 	for _, in := range writtenMaps(&lint.Pass{Tags: pass.Change.Base.Result}) {
 		for _, tag := range in.Entries {
-			held[heldTag{in.Address, tag.Key, writtenAs(in, tag).text}] = true
+			text := writtenAs(in, tag).text
+			held[heldTag{in.Address, tag.Key, text}], held[heldTag{"", tag.Key, text}] = true, true
 		}
 	}
 	return held

@@ -77,15 +77,18 @@ func IsLegacyVersion(text string) bool {
 	return strings.HasPrefix(text, "0.") && Admitted(text).Within(legacyTerraform) == model.Yes
 }
 
-// legacyDataMaps names the map of each data source that old code commonly writes as a block.
-var legacyDataMaps = map[string]string{"terraform_remote_state": "config", "template_file": "vars"}
+// The map of each type, other than its tags, that old code commonly writes as a block.
+var (
+	legacyDataMaps     = map[string]string{"terraform_remote_state": "config", "template_file": "vars"}
+	legacyResourceMaps = map[string]string{"aws_instance": "volume_tags", "null_resource": "triggers"}
+)
 
 // isMapIn reports whether a name can only be a map in a top-level block.
 func isMapIn(outer *hclsyntax.Block, name string) bool {
 	switch outer.Type {
 	case "resource":
 		tagging, _ := cloud.TaggingOf(outer.Labels[0])
-		return tagging.IsMap() && slices.Equal(tagging.Path, []string{name}) || name == "volume_tags" && outer.Labels[0] == "aws_instance"
+		return tagging.IsMap() && slices.Equal(tagging.Path, []string{name}) || legacyResourceMaps[outer.Labels[0]] == name
 	case "data":
 		return legacyDataMaps[outer.Labels[0]] == name
 	case "variable":

@@ -33,7 +33,7 @@ func (e *Evaluation) body(body *hclsyntax.Body, scope expr.Scope, place model.St
 		known = append(known, namedValue{name: name})
 		var value model.Value
 		if exists {
-			value = e.evaluate(attribute, scope, step)
+			value = e.withoutLegacyBrackets(attribute.Expr, e.evaluate(attribute, scope, step))
 		} else {
 			value = e.nestedBlocks(body, name, scope, step)
 		}
