@@ -11,7 +11,7 @@ var tagLimits = slices.Concat(awsLimits, azureLimits, googleLimits)
 
 var plainCharacters = refuse(`[^\pL\pZ\pN_.:/=+@\x00-]`, "hold only letters, digits, spaces and %s", "_.:/=+-@")
 
-// plainOnly is a service that takes few characters, though its API model does not say so.
+// plainOnly is a service that takes few characters.
 func plainOnly(service string, types ...string) *Limit {
 	return &Limit{By: service, types: types, Keys: []Constraint{plainCharacters}, Values: []Constraint{plainCharacters}}
 }
@@ -29,6 +29,8 @@ var (
 
 // awsLimits are those that modeledLimits lack.
 var awsLimits = []*Limit{
+	// Source: the ECS API model. The generated table has only the types that have tags of their own.
+	plainOnly("ECS", "aws_ecs_tag"),
 	// Source: the RDS user guide on tagging.
 	plainOnly("RDS", rdsTypes...),
 	// Source: the errors of real applies, in skkuding/codedang#3557 and commit cd4e1e5b of alphagov/govuk-infrastructure.

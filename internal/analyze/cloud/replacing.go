@@ -68,6 +68,7 @@ var replacingByCode = map[string][]Replacing{
 	BatchEnvironment:           {{Path: []string{"compute_resources", "tags"}}},
 	"aws_batch_job_definition": {Replacing{Path: []string{"propagate_tags"}, Unset: "false"}.until(5, 44)},
 	"aws_ecs_service":          {Replacing{Path: []string{"propagate_tags"}, Unset: "NONE"}.until(4, 6)},
+	"aws_ssm_activation":       {{Path: []string{"tags"}}},
 	"google_container_cluster": {Replacing{Path: []string{"node_config", "labels"}}.until(6, 10)},
 	"google_compute_instance":  {Replacing{Path: []string{"params", "resource_manager_tags"}, FixedBlock: true}.until(5, 12)},
 

@@ -44,7 +44,7 @@ func TagGapOf(resourceType, argument string, used model.Package) (TagGap, bool) 
 	for cells := range rowsOf(untaggedTable, key) {
 		lacking, next := model.Versions{From: versionIn(cells[0]), Until: versionIn(cells[1])}, versionIn(cells[2])
 		if lacking.From.Before(versions.Until) && (next == model.Version{} || !next.Before(versions.Until)) {
-			return TagGap{Next: next, IsExact: next == lacking.Until, IsProven: versions.Within(lacking) == model.Yes}, true
+			return TagGap{Next: next, IsExact: next == lacking.Until, IsProven: versions.Within(lacking) == model.Yes && !used.IsThirdParty}, true
 		}
 	}
 	next, wasBeta := labeledInBetaFirst[key]

@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // Package is a provider, module or library, with the versions that may be in use.
 type Package struct {
 	Name     string
@@ -13,6 +15,8 @@ type Package struct {
 	Bridged bool
 	// FirstBuiltOn, which only a bridged package has, finds its first release with a version of that provider or a later one.
 	FirstBuiltOn func(provider Version) (Version, bool)
+	// IsThirdParty is set for a Terraform provider that is not HashiCorp's, such as a fork with its own releases.
+	IsThirdParty bool
 	// SDK has the versions of a Pulumi package itself, for a provider. It is nil for Terraform.
 	SDK *Versions
 }
@@ -44,6 +48,9 @@ type Provider struct {
 func NewProvider(of Package) *Provider {
 	return &Provider{Package: of, DefaultTags: NullValue, IgnoredKeys: NullValue, IgnoredPrefixes: NullValue}
 }
+
+// StableName is the same for a provider and its beta.
+func (p *Provider) StableName() string { return strings.TrimSuffix(p.Name, "-beta") }
 
 // WithDefaults sets the default tags, and returns the provider.
 func (p *Provider) WithDefaults(tags Value) *Provider {

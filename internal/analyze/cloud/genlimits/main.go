@@ -1,5 +1,5 @@
 // Command genlimits writes the table of the limits that AWS's API models put on tags. It reads the folder of the Python
-// package botocore, as its source or conda-forge has it, with the models not compressed.
+// package botocore, as its source or conda-forge has it, with the models not compressed. go generate takes it from BOTOCORE.
 package main
 
 import (

@@ -5,7 +5,7 @@
 //	aws-5.100.0.json         what terraform providers schema -json prints for that release
 //	pulumi-aws-7.48.0.tgz    what npm pack gives for that SDK
 //
-// The samples must include the last release of each major version that has ended.
+// go generate takes them from PROVIDER_RELEASES. The samples must include the last release of each major version that has ended.
 // NAMES is the table of Pulumi's tokens in package pulumi/names. The tables are written to the current folder.
 package main
 

@@ -29,7 +29,8 @@ func findUntaggableTypes(pass *lint.Pass) {
 		})
 		// The map may be a caller's, and be right for all else that it serves.
 		fault.Anchor = model.Anchor{At: at, Block: resource.Block}
-		if gap.Next == (model.Version{}) && otherName(resource, name) == "" {
+		// A type that has a path of tags takes them in another argument or release.
+		if gap.Next == (model.Version{}) && flow.TagsPath(resource) == nil && otherName(resource, name) == "" {
 			fault.Remedy = model.RemoveArgument{Resource: resource, Name: name, At: at}
 		}
 		pass.Report(fault.Apart(model.CategoryUntaggable))
@@ -50,10 +51,16 @@ func settingOf(resource *model.Resource, value model.Value) (model.Range, bool) 
 	return model.Range{}, false
 }
 
-// otherName is where a type takes its tags, if that is not the argument that was written.
+// otherName is where a type takes its tags, or those of what it makes, if that is not the argument that was written.
 func otherName(resource *model.Resource, written string) string {
-	if path := strings.Join(flow.TagsPath(resource), "."); path != written {
-		return path
+	path := flow.TagsPath(resource)
+	for _, place := range cloud.PlacesOf(resource.Type) {
+		if path == nil && place.Path[len(place.Path)-1] == written {
+			path = place.Path
+		}
+	}
+	if name := strings.Join(path, "."); name != written {
+		return name
 	}
 	return ""
 }
@@ -78,6 +85,8 @@ func describeUntaggable(group lint.Group, resource *model.Resource, name string,
 		if !gap.IsExact {
 			words.Advice = model.Sentences(words.Advice, model.Say("A slightly earlier release may take them too."))
 		}
+	} else if flow.TagsPath(resource) != nil {
+		words.Advice = model.Say("Upgrade %s, as a later release takes them. Until then, delete %s.", model.Quote(used.Name), argument)
 	}
 	return words
 }

@@ -26,7 +26,7 @@ func findEmptyLabels(pass *lint.Pass) {
 		model.Say("From "+cloud.DropsEmptyLabels.From.Short()+" the Google provider does not send a label whose value is empty."),
 		model.Say("Write %s here, with a value that is not empty, such as %s.", model.EntriesSlot, model.Quote("true")))
 	for _, in := range pass.Tags.Maps() {
-		isGoogleLabels := in.Name == "" && in.Provider.Name == cloud.GoogleProvider && flow.TakesDefaults(in.Resource)
+		isGoogleLabels := in.Name == "" && in.Provider.StableName() == cloud.GoogleProvider && flow.TakesDefaults(in.Resource)
 		if !isGoogleLabels || in.Provider.Versions.Within(cloud.DropsEmptyLabels) != model.Yes {
 			continue
 		}

@@ -53,7 +53,7 @@ func destinationID(f lint.Fault) model.AnchorID {
 	case f.Resource.Provider.Bridged:
 		return model.Anchor{Block: f.Met.Name}.ID()
 	}
-	return model.Anchor{At: model.Range{File: codeFolder(f)}, Block: f.Resource.Provider.Name}.ID()
+	return model.Anchor{At: model.Range{File: codeFolder(f)}, Block: f.Resource.Provider.StableName()}.ID()
 }
 
 // nameDestinations names the first few places where the faults' edits go, and counts the rest.

@@ -17,6 +17,13 @@ import (
 type Requirement struct {
 	Provider, Constraint string
 	At                   model.Range
+	// IsThirdParty is set when its source is not HashiCorp's.
+	IsThirdParty bool
+}
+
+// isThirdParty reads a provider's source address. The other namespaces are those that have served HashiCorp's releases.
+func isThirdParty(source string) bool {
+	return !slices.Contains([]string{".", "-", "hashicorp", "opentofu", "terraform-providers"}, strings.ToLower(path.Base(path.Dir(source))))
 }
 
 func (m *Module) addSettings(settings *hclsyntax.Block, overriding bool) {
@@ -63,7 +70,7 @@ func (m *Module) require(name, source string, version *hclsyntax.Attribute) {
 		name = strings.ToLower(path.Base(source))
 	}
 	if constraint, ok := Literal(version.Expr); ok {
-		m.Requirements = append(m.Requirements, Requirement{name, constraint, expr.Range(version.Expr.Range())})
+		m.Requirements = append(m.Requirements, Requirement{name, constraint, expr.Range(version.Expr.Range()), isThirdParty(source)})
 	}
 }
 
@@ -72,7 +79,8 @@ func Locked(lock *hclsyntax.Body) []Requirement {
 	var locked []Requirement
 	for _, block := range lock.Blocks {
 		if version := Setting(block, "version"); block.Type == "provider" && len(block.Labels) == 1 && version != "" {
-			locked = append(locked, Requirement{path.Base(block.Labels[0]), version, expr.Range(block.Body.Attributes["version"].SrcRange)})
+			source, at := block.Labels[0], expr.Range(block.Body.Attributes["version"].SrcRange)
+			locked = append(locked, Requirement{path.Base(source), version, at, isThirdParty(source)})
 		}
 	}
 	return locked

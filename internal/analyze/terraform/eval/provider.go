@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -29,7 +28,7 @@ func (m *Module) Provider(name, providerType string) *Provider {
 		if block, exists := m.config.Provider(name); exists || block != nil && isSeenRoot {
 			// OpenTofu can repeat a provider, so only what all of its instances share is known.
 			settings := m.evaluation.body(block.Body, m.StandIn().Scope, model.Step{Block: "provider." + name, Owner: m.inside("provider." + name)})
-			provider := m.evaluation.newProvider(providerType, settings)
+			provider := m.evaluation.newProvider(name, providerType, settings)
 			provider.block, provider.module, provider.model.At = block, m, expr.Range(block.Range())
 			provider.model.Block = "provider." + name
 			return provider
@@ -44,13 +43,13 @@ func (m *Module) Provider(name, providerType string) *Provider {
 			}
 		}
 		if _, declared := m.config.Blocks["provider."+name]; isSeenRoot && (isDefault || declared) {
-			return m.evaluation.newProvider(providerType, model.NullValue)
+			return m.evaluation.newProvider(name, providerType, model.NullValue)
 		}
-		return m.evaluation.newProvider(providerType, model.Value{})
+		return m.evaluation.newProvider(name, providerType, model.Value{})
 	})
 	if provider == nil {
 		// The provider's settings depend on something that it makes.
-		return m.evaluation.newProvider(providerType, model.Value{})
+		return m.evaluation.newProvider(name, providerType, model.Value{})
 	}
 	return provider
 }
@@ -73,8 +72,13 @@ func (m *Module) passedProvider(name string) (passed string, listed bool) {
 	return "", false
 }
 
-func (e *Evaluation) newProvider(providerType string, settings model.Value) *Provider {
-	provider := model.NewProvider(e.providerPackage(providerType))
+func (e *Evaluation) newProvider(name, providerType string, settings model.Value) *Provider {
+	installed := providerType
+	if local, _, _ := strings.Cut(name, "."); local == providerType+"-beta" {
+		// google-beta serves the types of google, and has a version of its own.
+		installed = local
+	}
+	provider := model.NewProvider(e.providerPackage(installed))
 	provider.Settings, provider.IsLegacy = settings, e.IsLegacy()
 	if argument, exists := cloud.DefaultTagsArgument(providerType); exists {
 		provider.DefaultTags = settings.At(argument...)
@@ -89,27 +93,37 @@ func (e *Evaluation) newProvider(providerType string, settings model.Value) *Pro
 func (e *Evaluation) providerPackage(providerType string) model.Package {
 	return memo.Map[model.Package](e.packages).Get(providerType, func() model.Package {
 		var requirements []config.Requirement
-		otherProvider := func(r config.Requirement) bool { return r.Provider != providerType }
+		for _, module := range e.closure {
+			requirements = append(requirements, module.Requirements...)
+		}
+		wanted := packageMeeting(providerType, append(requirements, e.legacyRequirements(providerType)...))
 		if lock := e.lockFile(); lock != nil && lock.Body != nil {
-			requirements = slices.DeleteFunc(config.Locked(lock.Body), otherProvider)
-		}
-		if len(requirements) == 0 {
-			for _, module := range e.closure {
-				requirements = append(requirements, module.Requirements...)
-			}
-			requirements = append(slices.DeleteFunc(requirements, otherProvider), e.legacyRequirements(providerType)...)
-		}
-		found := model.Package{Name: "hashicorp/" + providerType}
-		var written []string
-		for _, requirement := range requirements {
-			if narrowed := found.Versions.Intersect(config.Admitted(requirement.Constraint)); narrowed != found.Versions {
-				found.Versions, found.Sources = narrowed, append(found.Sources, requirement.At)
-				written = append(written, requirement.Constraint)
+			// Terraform will not run with a lock that the constraints have left behind, so it is about to change.
+			locked := packageMeeting(providerType, config.Locked(lock.Body))
+			if locked.Written != "" && (wanted.Versions.Empty() || locked.Versions.Within(wanted.Versions) != model.No) {
+				return locked
 			}
 		}
-		found.Written = strings.Join(written, ", ")
-		return found
+		return wanted
 	})
+}
+
+// packageMeeting narrows a provider's versions by those of the requirements that are for it.
+func packageMeeting(providerType string, requirements []config.Requirement) model.Package {
+	found := model.Package{Name: "hashicorp/" + providerType}
+	var written []string
+	for _, requirement := range requirements {
+		if requirement.Provider != providerType {
+			continue
+		}
+		found.IsThirdParty = found.IsThirdParty || requirement.IsThirdParty
+		if narrowed := found.Versions.Intersect(config.Admitted(requirement.Constraint)); narrowed != found.Versions {
+			found.Versions, found.Sources = narrowed, append(found.Sources, requirement.At)
+			written = append(written, requirement.Constraint)
+		}
+	}
+	found.Written = strings.Join(written, ", ")
+	return found
 }
 
 // ProvidersInReach lists the configurations of a provider that a module which cannot be read inherits, or is passed.
