@@ -62,18 +62,31 @@ func pipelineProblems(reader model.Reader) []model.Skip {
 	return nil
 }
 
-// dropped lists the environments that the pipeline no longer runs, under any name.
+// dropped lists the environments that are no longer checked as they were, under any name.
 func dropped(before, now []model.EnvironmentSource) (skips []model.Skip) {
+	isPiped := func(source model.EnvironmentSource) bool { return source.At.File != "" }
+	// One that is as it was stands for no other, whatever it is now called.
+	changed := slices.DeleteFunc(slices.Clone(now), func(source model.EnvironmentSource) bool {
+		return slices.ContainsFunc(before, func(was model.EnvironmentSource) bool { return was.Digest == source.Digest && isPiped(was) })
+	})
 	for _, was := range before {
-		continues := func(source model.EnvironmentSource) bool {
-			isNamedAlike := was.Name == "" || strings.HasPrefix(source.Name+"/", was.Name+"/")
-			return source.At.File != "" && (source.Digest == was.Digest || isNamedAlike)
+		isSame := func(source model.EnvironmentSource) bool { return source.Digest == was.Digest && isPiped(source) }
+		follows := func(source model.EnvironmentSource) bool {
+			return isPiped(source) && (was.Name == "" || strings.Contains("/"+source.Name+"/", "/"+was.Name+"/"))
 		}
-		if was.At.File != "" && !slices.ContainsFunc(now, continues) {
-			skips = append(skips, model.Skip{
-				Cause: model.Dropped, Subjects: []string{cmp.Or(was.Name, was.Root)},
-				Reason: model.Say("The pipeline no longer runs %s as %s did.", deploymentName(was), model.Quote(was.At.File)),
-			})
+		skip := model.Skip{Cause: model.Dropped, Subjects: []string{cmp.Or(was.Name, was.Root)}}
+		switch {
+		case slices.ContainsFunc(now, isSame):
+		case isPiped(was) && !slices.ContainsFunc(changed, follows):
+			skip.Reason = model.Say("The pipeline no longer runs %s as %s did.", deploymentName(was), model.Quote(was.At.File))
+		case !isPiped(was) && !slices.ContainsFunc(now, func(source model.EnvironmentSource) bool { return source.Name == was.Name && !source.Overrules }):
+			// Nothing shows that the new run is the real one.
+			if i := slices.IndexFunc(changed, func(source model.EnvironmentSource) bool { return follows(source) && source.Overrules }); i >= 0 {
+				skip.Reason = model.Say("%s is now checked only as %s runs it.", deploymentName(was), model.Quote(changed[i].At.File))
+			}
+		}
+		if skip.Reason != nil {
+			skips = append(skips, skip)
 		}
 	}
 	return skips

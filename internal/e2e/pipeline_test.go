@@ -53,6 +53,30 @@ func TestChangeToThePipeline(t *testing.T) {
 	}
 }
 
+func TestNewRunTakesThePlaceOfAnEnvironment(t *testing.T) {
+	script := func(text string) files { return files{"up.sh": text} }
+	for name, test := range map[string]struct {
+		base, head files
+		conclusion string
+	}{
+		"with a value":         {nil, script("terraform apply -var-file=prod.tfvars -var key=Team"), "neutral"},
+		"with another file":    {nil, script("terraform apply -var-file=prod.tfvars -var-file=dev.tfvars"), "neutral"},
+		"as it was checked":    {nil, script("terraform apply -var-file=prod.tfvars"), "success"},
+		"where one is changed": {script("terraform apply -var-file=prod.tfvars"), script("terraform apply -var-file=prod.tfvars -var team=c"), "success"},
+		"where the first of two is gone": {
+			script("for t in c d; do terraform apply -var-file=prod.tfvars -var team=$t; done"), script("terraform apply -var-file=prod.tfvars -var team=d"), "neutral",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			base := pipedBase().With(test.base)
+			delete(base, ".github/workflows/deploy.yml")
+			w := newWorld(t, base)
+			w.open(base.With(test.head))
+			w.wantConclusion(w.reviewed(1), test.conclusion)
+		})
+	}
+}
+
 func TestPipelineCostsNoRequestsUnlessItIsChanged(t *testing.T) {
 	bare := pipedBase()
 	delete(bare, ".github/workflows/deploy.yml")

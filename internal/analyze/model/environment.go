@@ -31,6 +31,8 @@ type EnvironmentSource struct {
 	At Range
 	// Digest is the same for two that give a root the same.
 	Digest string
+	// Overrules is set when the pipeline gives it values or files that its name alone would not.
+	Overrules bool
 }
 
 // PipelineReader is a Reader that finds environments in the repository's pipeline.

@@ -77,13 +77,15 @@ type Files struct {
 	listed  []string
 	texts   map[string]source.File
 	samples map[string]map[string]Sample
+	// ignored has the patterns of each folder's .gitignore.
+	ignored map[string][]string
 	// leftOut is the first of those that there were too many of.
 	leftOut string
 }
 
 // Choose picks the files to read from the sorted paths of a whole tree.
 func Choose(listed []string) *Files {
-	f := &Files{listed: listed, texts: map[string]source.File{}, samples: map[string]map[string]Sample{}}
+	f := &Files{listed: listed, texts: map[string]source.File{}, samples: map[string]map[string]Sample{}, ignored: map[string][]string{}}
 	for _, file := range listed {
 		if IsFile(file) {
 			f.Paths = append(f.Paths, file)
@@ -103,6 +105,8 @@ func (f *Files) Fill(files []source.File) {
 	for _, file := range files {
 		if f.texts[file.Path] = file.Unmarked(); convention.SampleOf(file.Path) != "" {
 			f.addSample(f.texts[file.Path])
+		} else if path.Base(file.Path) == ".gitignore" {
+			f.ignored[path.Dir(file.Path)] = ignoreLines(f.texts[file.Path].Data)
 		}
 	}
 }
@@ -133,9 +137,8 @@ func (f *Files) CodeIn(dir string) (files []string) {
 // IsIgnored reports whether a .gitignore keeps a file out of the repository.
 func (f *Files) IsIgnored(file string) bool {
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {
-		data := f.texts[path.Join(dir, ".gitignore")].Data
-		for _, line := range slices.Backward(strings.Split(string(data[:min(len(data), maxFileBytes)]), "\n")) {
-			if pattern, isNegated := strings.CutPrefix(strings.TrimSpace(line), "!"); ignores(pattern, strings.TrimPrefix(file, dir+"/")) {
+		for _, line := range slices.Backward(f.ignored[dir]) {
+			if pattern, isNegated := strings.CutPrefix(line, "!"); ignores(pattern, strings.TrimPrefix(file, dir+"/")) {
 				return !isNegated
 			}
 		}
@@ -145,11 +148,19 @@ func (f *Files) IsIgnored(file string) bool {
 	}
 }
 
-func ignores(pattern, file string) bool {
+// ignoreLines lists the patterns of a .gitignore that are cheap to match.
+func ignoreLines(data []byte) (lines []string) {
 	const mostStars = 6
-	if pattern == "" || pattern[0] == '#' || strings.Count(pattern, "*") > mostStars || strings.Contains(pattern, "{") {
-		return false
+	for line := range strings.Lines(string(data[:min(len(data), maxFileBytes)])) {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' && strings.Count(line, "*") <= mostStars && !strings.Contains(line, "{") && len(lines) < maxIgnoreLines {
+			lines = append(lines, line)
+		}
 	}
+	return lines
+}
+
+func ignores(pattern, file string) bool {
 	pattern, isFolder := strings.CutSuffix(pattern, "/")
 	if !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern

@@ -26,6 +26,9 @@ const (
 	maxInstances = 256
 	maxDepth     = 100
 	maxRuns      = 10_000
+	// maxVarFiles bounds those of one run, and maxIgnoreLines the patterns that each is compared with.
+	maxVarFiles    = 32
+	maxIgnoreLines = 1000
 	// Steps are counted for each file that starts something, so that one cannot use up those of the others.
 	maxFileSteps = 300_000
 	maxSteps     = 3_000_000
@@ -57,6 +60,17 @@ type Run struct {
 	IsTerragrunt, IsRecursive bool
 }
 
+// filesToFind counts the variable files that a root must look for.
+func (r Run) filesToFind() int {
+	count := len(r.VarFiles)
+	for _, written := range r.Written {
+		if !IsKnown(written.From) && !IsAllBlank(written.From) {
+			count++
+		}
+	}
+	return count
+}
+
 // Written is a variable file that the pipeline makes. Where it is empty, the file may set anything.
 type Written struct {
 	// From is the file that it is a copy of.
@@ -83,15 +97,17 @@ type reader struct {
 	lastBlank               rune
 	// called holds the scripts and Make targets that something else runs, and so gives their arguments.
 	called, seenRuns map[string]bool
-	scripts          map[string]*syntax.File
-	documents        map[string]*yaml.Node
+	// deploys holds the files that start a run.
+	deploys   map[string]bool
+	scripts   map[string]*syntax.File
+	documents map[string]*yaml.Node
 }
 
 var namesTool = regexp.MustCompile(`terraform|tofu|terragrunt|Terraform`)
 
 func newReader(files *Files) *reader {
 	return &reader{
-		files: files, blanks: map[string]string{}, called: map[string]bool{}, seenRuns: map[string]bool{},
+		files: files, blanks: map[string]string{}, called: map[string]bool{}, seenRuns: map[string]bool{}, deploys: map[string]bool{},
 		scripts: map[string]*syntax.File{}, documents: map[string]*yaml.Node{},
 	}
 }
@@ -134,6 +150,12 @@ func Read(files *Files) Pipeline {
 	for _, name := range names {
 		if !r.called[name] {
 			r.Runs = append(r.Runs, own[name]...)
+		}
+	}
+	for i, problem := range r.Problems {
+		// A large matrix of tests hides nothing of Terraform.
+		if file := problem.At.File; !r.deploys[file] && !mayRun(file) {
+			r.Problems[i].Cause = model.Note
 		}
 	}
 	return r.Pipeline
@@ -194,9 +216,10 @@ func (r *reader) text(file string) (string, bool) {
 
 func (r *reader) add(run Run) {
 	key := fmt.Sprint(run)
+	r.deploys[r.entry] = true
 	switch {
 	case r.seenRuns[key] || !r.spend(len(key)/16):
-	case len(r.Runs) >= maxRuns:
+	case len(r.Runs) >= maxRuns, run.filesToFind() > maxVarFiles:
 		r.overLimit(r.entry)
 	default:
 		r.seenRuns[key], r.Runs = true, append(r.Runs, run)

@@ -162,13 +162,14 @@ func TestRuns(t *testing.T) {
 func TestHostileFileIsNamedAndHidesNoOther(t *testing.T) {
 	ten := "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]"
 	for name, hostile := range map[string]tree{
-		"matrix":  {deploy: fmt.Sprintf("on: push\njobs: {a: {strategy: {matrix: {a: %s, b: %[1]s, c: %[1]s}}}}", ten)},
-		"aliases": {deploy: "on: push\njobs: &all {<<: [*all, *all]}"},
+		"matrix":  {deploy: fmt.Sprintf("on: push\njobs: {a: {strategy: {matrix: {a: %s, b: %[1]s, c: %[1]s}}, steps: [{run: terraform version}]}}", ten)},
+		"aliases": {deploy: "name: terraform\non: push\njobs: &all {<<: [*all, *all]}"},
 		"loops":   {"a.sh": strings.Repeat("for i in 1 2 3 4 5 6 7 8 9; do ", 12) + "terraform version" + strings.Repeat("; done", 12)},
-		"calls":   {deploy: "on: push\njobs: {a: {steps: [{run: ./a.sh}]}}", "a.sh": "./b.sh; ./b.sh", "b.sh": "./a.sh; ./a.sh"},
+		"calls":   {deploy: "name: terraform\non: push\njobs: {a: {steps: [{run: ./a.sh}]}}", "a.sh": "./b.sh; ./b.sh", "b.sh": "./a.sh; ./a.sh"},
 		"nesting": {"a.sh": "terraform " + strings.Repeat("$(", 50_000)},
 		"size":    {"a.sh": "terraform apply\n" + strings.Repeat("#\n", 200_000)},
-		"include": {"Makefile": "include a.mk a.mk", "a.mk": "include Makefile Makefile"},
+		"include": {"Makefile": "TF = terraform\ninclude a.mk a.mk", "a.mk": "include Makefile Makefile"},
+		"files":   {"a.sh": "terraform apply" + strings.Repeat(" -var-file=$(x).tfvars", 33)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			hostile["z.sh"] = "terraform apply -var a=1"
@@ -177,6 +178,16 @@ func TestHostileFileIsNamedAndHidesNoOther(t *testing.T) {
 				t.Errorf("got %+v", found)
 			}
 		})
+	}
+}
+
+func TestLimitLosesSightOnlyOfWhatDeploys(t *testing.T) {
+	const large = "on: push\njobs: {a: {strategy: {matrix: {a: &x [1, 2, 3, 4, 5, 6, 7], b: *x, c: *x}}, steps: [{run: %s}]}}"
+	for command, want := range map[string]bool{"npm test": false, "./up.sh": true} {
+		found := pipeline.Read(tree{deploy: fmt.Sprintf(large, command), "up.sh": "terraform apply"}.files())
+		if len(found.Problems) != 1 || found.Problems[0].LosesSight() != want {
+			t.Errorf("%s: got %+v", command, found.Problems)
+		}
 	}
 }
 

@@ -46,7 +46,8 @@ func (e *Evaluation) loadVariables() (given givenVariables, ok bool) {
 			given.maybeSet[name] = given.maybeSet[name] || !isGiven
 		}
 	}
-	if ignored := e.project.IgnoredVariables(e.deployment.Root); ignored != nil && !named && e.setup.Unit == nil && e.project.LacksRequired(e.deployment.Root, e.environment) {
+	isSettled := named || e.environment.IsFromPolicy() || e.setup.Unit != nil
+	if ignored := e.project.IgnoredVariables(e.deployment.Root); ignored != nil && !isSettled && e.project.LacksRequired(e.deployment.Root, e.environment) {
 		// It cannot be planned without a file that Git ignores.
 		for _, name := range ignored {
 			given.maybeSet[name] = true

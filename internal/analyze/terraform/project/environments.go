@@ -29,7 +29,12 @@ type Environment struct {
 	At model.Range
 	// missesFile is set when the pipeline names such a file, and lacksFile when nothing makes or ignores that either.
 	missesFile, lacksFile bool
+	// overrules is set when the pipeline gives it values or files that its name alone would not.
+	overrules bool
 }
+
+// IsFromPolicy reports whether the policy wrote the environment down. Nothing that a pull request writes then adds to it.
+func (e Environment) IsFromPolicy() bool { return e.Declared && e.At.File == "" }
 
 // EveryVariable stands in Unseen for all those of a Terragrunt unit, whose module is not known until it is set up.
 const EveryVariable = "*"
@@ -173,12 +178,13 @@ func (f *environmentFinder) of(root string) []Environment {
 		return []Environment{{}}
 	}
 	all := f.all(root)
+	isPiped := slices.ContainsFunc(all, func(e Environment) bool { return e.At.File != "" })
 	environments := slices.DeleteFunc(slices.Clone(all), func(e Environment) bool {
 		switch {
 		case options.Environment != "":
 			return e.Name != options.Environment
 		case options.BarePlan:
-			return !e.Declared || len(e.VarFiles) > 0 || len(all) > 1
+			return !isPiped && (!e.Declared || len(e.VarFiles) > 0 || len(all) > 1)
 		}
 		return options.Workspace != "" && e.Workspace != "" && e.Workspace != options.Workspace
 	})

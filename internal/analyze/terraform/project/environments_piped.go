@@ -132,9 +132,20 @@ func (f *environmentFinder) wholeRuns(root string, all []piped, inferred []Envir
 		one.doubt(all, func(other piped, value string) bool {
 			return (!one.run.IsAutomated || value == pipeline.Unknown) && (len(other.VarFiles) == 0 || slices.Equal(other.VarFiles, one.VarFiles))
 		})
+		one.overrules = one.goesBeyond(inferred)
 		whole = append(whole, one)
 	}
 	return whole
+}
+
+// goesBeyond reports whether it has a value or a list of files that none of the inferred environments has.
+func (p piped) goesBeyond(inferred []Environment) bool {
+	for _, value := range p.settings() {
+		if value != pipeline.Unknown {
+			return true
+		}
+	}
+	return len(p.VarFiles)+len(inferred) > 0 && !slices.ContainsFunc(inferred, func(e Environment) bool { return slices.Equal(e.VarFiles, p.VarFiles) })
 }
 
 // mostTelling drops each environment of which another says all the same, and perhaps more.
@@ -264,7 +275,7 @@ func (p *Project) EnvironmentSources(root string) (sources []model.EnvironmentSo
 	}
 	for _, e := range environments {
 		digest := sha256.Sum256(fmt.Append(nil, e.content(), p.IgnoredVariables(root)))
-		sources = append(sources, model.EnvironmentSource{Root: root, Name: e.Name, At: e.At, Digest: fmt.Sprintf("%x", digest)})
+		sources = append(sources, model.EnvironmentSource{Root: root, Name: e.Name, At: e.At, Digest: fmt.Sprintf("%x", digest), Overrules: e.overrules})
 	}
 	return sources
 }

@@ -80,6 +80,15 @@ func TestEnvironmentsFromThePipeline(t *testing.T) {
 			files: inCI("cd ..; for e in a b; do TF_WORKSPACE=$APP-$e terraform -chdir=a$APP apply; done"),
 			want:  []string{": Space=? Stage=unset Team=nobody"},
 		},
+		"explain shows what it runs": {
+			files: stages.With(inCI("terraform apply -var-file=envs/prod.tfvars")), options: terraform.Options{BarePlan: true},
+			want: []string{"dev: Space=? Stage=d Team=nobody", "prod: Space=? Stage=p Team=nobody"},
+		},
+		"the policy comes before an ignored file": {
+			files:   analyzetest.Tree{"app/size.tf": `variable "size" {}`, ".gitignore": "*.tfvars", "app/terraform.tfvars.example": `team = "yours"`},
+			options: terraform.Options{Environments: []model.Environment{{Name: "one", Workspace: "w"}}},
+			want:    []string{"one: Space=w Stage=unset Team=nobody"},
+		},
 		"a file that does not parse": {files: analyzetest.Tree{workflowFile: "jobs: [terraform"}, want: []string{": Space=? Stage=unset Team=nobody"}},
 		"the policy comes first": {
 			files: inCI("terraform apply -var team=t"), options: terraform.Options{Environments: []model.Environment{{Name: "one", Workspace: "w"}}},

@@ -12,7 +12,7 @@ type Options struct {
 	Workspace string
 	// TopName is the name of the folder that the tree is in, if that is known.
 	TopName string
-	// BarePlan reads a root as a plain terraform plan would. Otherwise a variable that some other variable file
+	// BarePlan reads a root that no pipeline runs as a plain terraform plan would. Otherwise a variable that some other variable file
 	// sets is unknown, unless VarFiles or a plan settle which files are in use.
 	BarePlan bool
 	// Explains has each unknown value say why it is.
