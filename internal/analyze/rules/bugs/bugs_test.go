@@ -52,6 +52,10 @@ func TestUpdates(t *testing.T) {
 			Base: replica("a") + replica("a"), Bad: replica("b") + replica("b"), Good: []string{replica("b")}, Want: "warning tag-forces-replacement Team", Says: "a part of",
 		},
 		{
+			Name: "renamed too", Source: snippet.Resource("google_compute_global_address", "name", "\"@@\"\nlabels = { a = \"@@\" }"),
+			Others: locked("google", "5.40.0"), Base: "a", Good: []string{"b"},
+		},
+		{
 			Name: "a key is removed", Source: snippet.Resource("google_dns_managed_zone", "labels", "@@"), Others: locked("google", "4.20.0"),
 			Base: `{ a = "a", b = "b" }`, Bad: `{ a = "a" }`, Good: []string{`{ a = "a", b = "c" }`}, Want: "warning tag-change-ignored b",
 		},
@@ -70,6 +74,10 @@ func TestBumpsOfTheLockAlone(t *testing.T) {
 			Base: "4.33.0", Bad: "4.46.0", Good: []string{"4.49.0"}, Want: "warning provider-tag-bug", At: "4.46.0",
 		},
 		{Name: "it was faulty before", Source: tagged("azurerm_application_insights"), Others: locked("azurerm", "@@"), Base: "4.40.0", Good: []string{"4.46.0"}},
+		{
+			Name: "edits are ignored", Source: snippet.Resource("aws_vpc", "tags", `{ Team = "a" }`+snippet.Ignoring("[tags]")),
+			Others: locked("aws", "@@"), Base: "5.5.0", Good: []string{"5.6.0"},
+		},
 		{Name: "no tags to lose", Source: snippet.Resource("azurerm_application_insights", "name", `"a"`), Others: locked("azurerm", "@@"), Base: "4.33.0", Good: []string{"4.46.0"}},
 		{
 			Name: "every resource", Source: tagged("aws_vpc") + tagged("aws_subnet"), Others: locked("aws", "@@"),

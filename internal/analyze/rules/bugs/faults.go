@@ -37,7 +37,7 @@ func (s suspect) faults() []lint.Fault {
 		return nil
 	}
 	faults := s.updateFaults(pair)
-	if len(faults) == 0 && s.isBumpedInto() && s.in.Tags.Len() > 0 && s.bug.Versions.Until != (model.Version{}) {
+	if len(faults) == 0 && s.isBumpedInto() && s.mayStrikeLater() {
 		faults = []lint.Fault{s.bumpFault()}
 	}
 	for i := range faults {
@@ -94,6 +94,13 @@ func (s suspect) isBumpedInto() bool {
 	return was != nil && was.Provider.Versions.Within(s.bug.Versions) == model.No
 }
 
+// mayStrikeLater reports whether a later update can set off a bug that some release ends.
+func (s suspect) mayStrikeLater() bool {
+	_, ignored := s.in.Ignored.Covers(s.in.Path...)
+	areEditsSent := ignored != model.Yes || s.bug.Trigger.Changes != nil || s.bug.Trigger.Has(cloud.HasDefaults)
+	return areEditsSent && s.in.Tags.Len() > 0 && s.bug.Versions.Until != (model.Version{})
+}
+
 // bumpFault tells of a bug that the next update will set off.
 func (s suspect) bumpFault() lint.Fault {
 	fault := s.mapFault(s.in.Name, s.in.Written, describeBump)
@@ -136,6 +143,10 @@ func (s suspect) updateFaults(pair change.Pair) (faults []lint.Fault) {
 func (s suspect) isOvertaken(pair change.Pair, attribute change.TagAttribute) bool {
 	replaces := s.bug.Effect == cloud.Replaces
 	if pair.Planned && (pair.Head.Plan.Action == model.Replace) != replaces {
+		return true
+	}
+	// Another name nearly always makes another resource, which is created and not updated.
+	if !pair.Planned && model.SameText(pair.Before.Values.Field("name"), pair.After.Values.Field("name")) == model.No {
 		return true
 	}
 	return slices.ContainsFunc(pair.Replacements(), func(known change.Replacement) bool { return slices.Equal(known.Path, attribute.Path) })
