@@ -39,6 +39,8 @@ type inputPart struct {
 	group string
 	// branch is the one resource block that should have taken it, if that is known.
 	branch string
+	// isLostUnseen is set when none of its keys is known, and yet none can arrive.
+	isLostUnseen bool
 }
 
 func droppedInputs(e *eval.Evaluation, tagged []model.ResourceTags) []model.ReaderFault {
@@ -80,6 +82,7 @@ func (in inputInspector) run() {
 		input := inputPart{Value: value, declared: declared.Type, names: []string{name}, holder: steps[len(steps)-1]}
 		isUnused := !wasRead && namesTags && !in.module.UsesVariable(name)
 		if isUnused && !config.LacksDeclarations(in.module.Config()) {
+			input.isLostUnseen = in.module.Parent() != nil && value.Len() == 0 && value.IsOpen() && !in.makesOpenTags()
 			holder := "module"
 			if in.module.Parent() == nil && !in.evaluation.Project().IsUnit(in.evaluation.Deployment().Root) {
 				holder = "root"
@@ -245,6 +248,11 @@ func (in inputInspector) makes(resource *model.Resource) bool {
 	return in.module.Address() == "" || strings.HasPrefix(resource.Address, in.module.Address()+".")
 }
 
+// makesOpenTags reports whether a resource of the call has keys that are not known, and so may have those of any input.
+func (in inputInspector) makesOpenTags() bool {
+	return slices.ContainsFunc(in.tagged, func(on model.ResourceTags) bool { return on.Tags.IsOpen() && in.makes(on.Resource) })
+}
+
 // unused keeps the tags that no resource of the call has. Those of a setting that is written outside the call, as in a
 // local, count as used if any resource of the root has them.
 func (in inputInspector) unused(input inputPart, tags []model.Entry) []model.Entry {
@@ -272,7 +280,7 @@ func (in inputInspector) report(input inputPart, tags []model.Entry, why, advice
 				slices.ContainsFunc(fault.Tags, func(other model.Entry) bool { return other.Origin.Start() == written })
 		})
 	})
-	if len(tags) == 0 || source.IsRemote(input.holder.At.File) {
+	if len(tags) == 0 && !input.isLostUnseen || source.IsRemote(input.holder.At.File) {
 		return
 	}
 	fault := model.ReaderFault{
