@@ -56,7 +56,7 @@ func (c *comparison) joinsSelection(q *question, diff change.TagDiff, tag model.
 	if slices.Contains(q.effect.Defaults, tag.Key) || slices.ContainsFunc(c.had[diff.Address], isAsked) {
 		return false
 	}
-	_, isSelected := c.Selectors.Selecting(selectors.Tag{ResourceType: diff.Type, Key: tag.Key, Value: tag.Value})
+	_, isSelected := c.Selectors.Selecting(selectors.Tag{ResourceType: diff.Type, Key: tag.Key, Value: tag.Value, IsGained: diff.Before.Has(tag.Key) == model.No})
 	return isSelected
 }
 

@@ -29,6 +29,8 @@ type selectorSet struct {
 type firstSelectors struct {
 	key, anyValue, someValue model.Range
 	values                   patterns[model.Range]
+	// joined is the first that does more than demand the key.
+	joined model.Range
 }
 
 func (c *catalog) setFor(of *cloud.Selected) *selectorSet {
@@ -86,6 +88,9 @@ func (c *catalog) addUnknown(by condition) {
 func (s *selectorSet) note(known *firstSelectors, by condition) {
 	at := by.selector.place()
 	keepFirst(&known.key, at)
+	if !by.isDemand {
+		keepFirst(&known.joined, at)
+	}
 	if by.values.isAny {
 		keepFirst(&known.anyValue, at)
 	}
@@ -116,6 +121,8 @@ func (c *catalog) selecting(tag Tag) (model.Range, bool) {
 		key := s.key(tag.Key)
 		for _, known := range slices.Concat(s.keys.matching(key), s.recased.matching(strings.ToLower(key)), []*firstSelectors{&s.unknown}) {
 			switch {
+			case tag.IsGained && known != &s.unknown:
+				places = append(places, &known.joined)
 			case !tag.KeyStays && known != &s.unknown:
 				places = append(places, &known.key)
 			case tag.Value.IsScalar():

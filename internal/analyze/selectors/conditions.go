@@ -16,6 +16,8 @@ type condition struct {
 	isNegated bool
 	// isRecased is set when the key's case is changed on its way to the selector.
 	isRecased bool
+	// isDemand is set when it picks what lacks the key, only to refuse or report that.
+	isDemand bool
 }
 
 // values are those that a selector asks for, with holes and wildcards. With none it asks only for the key.

@@ -157,7 +157,7 @@ func (f *finder) readMatches(n *node, row cloud.SelectorText) {
 				by.values = listed(strings.Split(text[match[4]:match[5]], ",")...)
 			}
 		case match[0] == 0 && strings.Trim(text[to:], `]'`) == "":
-			by.values = valuesAround(n, within)
+			by.values, by.isDemand = valuesAround(n, within), !negation.MatchString(within) && demandsKey(n)
 		case match[0] == 0 && text[to] == ' ':
 			// The key may have spaces, if nothing else follows it.
 			f.addKey(n, from, len(text), condition{selector: n, of: of, values: valuesAround(n, within)})
@@ -223,6 +223,23 @@ func valuesAround(n *node, within string) values {
 		return values{}
 	}
 	return asked
+}
+
+// demandsKey reports whether a string names a tag that a rule of Azure Policy denies or audits the lack of.
+func demandsKey(n *node) bool {
+	says := func(entry *node, words ...string) bool {
+		return entry != nil && slices.ContainsFunc(entry.value(), func(value *node) bool { return slices.Contains(words, strings.ToLower(value.text)) })
+	}
+	_, block := comparedWith(n)
+	if block == nil || !says(block.field("exists"), "false") {
+		return false
+	}
+	for ; block != nil; block = block.parent {
+		if then := block.field("then"); then != nil {
+			return slices.ContainsFunc(then.value(), func(body *node) bool { return says(body.field("effect"), "deny", "audit") })
+		}
+	}
+	return false
 }
 
 func operatorOf(block *node) string {

@@ -21,6 +21,8 @@ type Tag struct {
 	KeyStays bool
 	// IsRecased is set when only the case of the key changes.
 	IsRecased bool
+	// IsGained is set when the tag comes, with that value, and none goes.
+	IsGained bool
 }
 
 // Index answers for one repository. It is safe for concurrent use.

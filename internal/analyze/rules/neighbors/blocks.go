@@ -135,6 +135,19 @@ func callBlock(call *model.Call) block {
 
 func (b *block) isUnread() bool { return len(b.made) == 0 }
 
+// written is the own tags of the first resource that a block makes, or else those that an unread call is given.
+func (b *block) written() model.Value {
+	if !b.isUnread() {
+		return b.made[0].Own
+	}
+	if input, has := b.call.Args.Entry(b.given.Name); has == model.Yes {
+		return flow.AsTags(input.Value)
+	}
+	return flow.NoTags
+}
+
+func (b *block) isCall() bool { return b.call != nil }
+
 func (b *block) findMaps(traced *flow.Result, in *model.Call) {
 	var tags model.Value
 	switch {

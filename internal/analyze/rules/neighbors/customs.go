@@ -145,16 +145,13 @@ const minWriters = 3
 // minVariedWriters is that for a key whose values differ, which may be about only some kinds of resource, as a subnet's tier is.
 const minVariedWriters = 8
 
-// writtenKeysOf finds the keys that nearly all resources with any tags write out for themselves. It gives nil if there are none.
+// writtenKeysOf finds the keys that nearly all blocks with any tags write out for themselves. It gives nil if there are none.
 func writtenKeysOf(blocks []*block) *custom {
 	writers, tags, tagged := map[string][]*block{}, map[string]model.Entry{}, 0
 	varies := map[string]bool{}
 	for _, b := range blocks {
-		if b.call != nil || b.made[0].Own.Len() == 0 {
-			continue
-		}
 		hasAny := false
-		for _, tag := range b.made[0].Own.Entries() {
+		for _, tag := range b.written().Entries() {
 			if isParticular(tag) {
 				continue
 			}
@@ -181,7 +178,7 @@ func writtenKeysOf(blocks []*block) *custom {
 			if entries = append(entries, tags[key]); found.takers == nil {
 				found.takers = writers[key]
 			}
-			found.takers = slices.DeleteFunc(slices.Clone(found.takers), func(b *block) bool { return b.made[0].Own.Has(key) != model.Yes })
+			found.takers = slices.DeleteFunc(slices.Clone(found.takers), func(b *block) bool { return b.written().Has(key) != model.Yes })
 		}
 	}
 	if len(found.takers) < minWriters {
@@ -199,7 +196,7 @@ func defaultsOf(traced *flow.Result, providers []*model.Provider) *custom {
 		if provider.Name != cloud.AWSProvider || provider.At.File == "" || tags.Len() == 0 && !tags.IsOpen() {
 			continue
 		}
-		if found != nil {
+		if found != nil && (found.tags.Len() > 0 || tags.Len() == 0) {
 			if slices.ContainsFunc(found.tags.Entries(), func(tag model.Entry) bool { return tags.Has(tag.Key) == model.No }) {
 				return nil
 			}

@@ -48,7 +48,7 @@ func newSurvey(traced *flow.Result) *survey {
 		for _, around := range s.neighborhoods {
 			around.findMaps(traced)
 			for _, b := range around.blocks {
-				if len(b.maps) > 0 {
+				if len(b.maps) > 0 || b.isUnread() && taken[b.kind] == "" && b.written().Len() > 0 {
 					taken[b.kind] = b.given.Name
 				}
 			}
@@ -97,14 +97,14 @@ func (s *survey) omissionsIn(around *neighborhood) (found []omission) {
 	}
 	for _, b := range around.blocks {
 		if peers := kinds[b.kind]; b.call != nil && peers[0] == b && len(peers) > 2 {
-			add(s.against(sharedMapOf(s.Result, around.call, peers), peers, kinds))
+			add(s.against(cmp.Or(sharedMapOf(s.Result, around.call, peers), writtenKeysOf(peers)), peers, kinds))
 		}
 	}
 	for _, blocks := range byCloud(around.blocks) {
 		shared := sharedMapOf(s.Result, around.call, blocks)
 		add(s.against(shared, blocks, kinds))
 		if shared == nil || 2*len(shared.takers) < len(blocks) {
-			add(s.against(writtenKeysOf(blocks), blocks, kinds))
+			add(s.against(writtenKeysOf(slices.DeleteFunc(slices.Clone(blocks), (*block).isCall)), blocks, kinds))
 		}
 	}
 	return found
@@ -122,7 +122,7 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 	dissenters, leftOut, subject := 0, lint.Memo[string, bool]{}, c.subject(len(blocks))
 	for _, b := range blocks {
 		isLeftOut := !followed[b.kind] && leftOut.Get(b.kind, func() bool { return s.isLeftOut(kinds[b.kind]) })
-		if follows[b] || isLeftOut || b.call != nil && len(c.names) == 0 || !b.isAbout(subject) {
+		if follows[b] || isLeftOut || b.isCall() && len(c.names) == 0 && !c.takers[0].isCall() || !b.isAbout(subject) {
 			continue
 		}
 		o := omission{block: b, custom: c, others: len(blocks) - 1, amongCalls: b.call != nil && len(kinds[b.kind]) == len(blocks)}

@@ -34,7 +34,7 @@ func (o *omission) evidence(group lint.Group) model.Text {
 	case c.defaults != nil:
 		return model.Say("The %s at %s reach no resource of %s, which is another provider.", model.Term("default_tags"), model.Position(c.defaults.At), model.Quote("awscc"))
 	}
-	calls := len(slices.DeleteFunc(slices.Clone(c.takers), func(b *block) bool { return b.call == nil }))
+	calls := len(c.takers) - len(slices.DeleteFunc(slices.Clone(c.takers), (*block).isCall))
 	nouns, where := []string{"resource", "resources"}, " here"
 	switch {
 	case o.amongCalls:
