@@ -3,6 +3,7 @@ package convention
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var switchKey = regexp.MustCompile(`backup|snapshot|schedul|patch|shutdown|auto(stop|start|off)|officehours`)
@@ -14,6 +15,11 @@ var sortingKeys = []string{"tier", "type", "role", "subnettype", "public", "priv
 
 // SortsResources reports whether a key says which kind of thing one resource is, as a subnet's Tier does.
 func SortsResources(key string) bool { return slices.Contains(sortingKeys, Essence(key)) }
+
+// IsWrittenByYor reports whether a key is one of those that Yor writes on each block, to trace it to its commit.
+func IsWrittenByYor(key string) bool {
+	return strings.HasPrefix(key, "yor_") || strings.HasPrefix(key, "git_")
+}
 
 var plainWords = []string{
 	"var", "local", "module", "data", "args", "outputs", "tag", "tags", "label", "labels", "map", "all", "main", "this",

@@ -20,8 +20,9 @@ type custom struct {
 	takers []*block
 	// isForAll is set when the tags are a module's input for all that it makes.
 	isForAll bool
-	// steers is set when the maps have a key that a controller or a schedule reads, which only a person can give to more resources.
-	steers bool
+	// needsPerson is set when no fix is right: the maps have a key that a controller or a schedule reads, or the keys come
+	// by a way that has no name, such as a function.
+	needsPerson bool
 	// defaults is set when the tags are that provider's, and the takers have them from it.
 	defaults *model.Provider
 }
@@ -75,7 +76,7 @@ func hasOnlyItsOwn(tags model.Value) bool {
 }
 
 func (c *custom) hold(tags model.Value) {
-	c.steers = slices.ContainsFunc(tags.Entries(), func(tag model.Entry) bool {
+	c.needsPerson = slices.ContainsFunc(tags.Entries(), func(tag model.Entry) bool {
 		return cloud.IsControllerKey(tag.Key) || convention.IsSwitchKey(tag.Key) && !c.isMeantForAll()
 	})
 	var open []string
@@ -145,18 +146,22 @@ const minWriters = 3
 // minVariedWriters is that for a key whose values differ, which may be about only some kinds of resource, as a subnet's tier is.
 const minVariedWriters = 8
 
-// writtenKeysOf finds the keys that nearly all blocks with any tags write out for themselves. It gives nil if there are none.
+// writtenKeysOf finds the keys that nearly all blocks with any tags have, and not from a named map. It gives nil if there are none.
 func writtenKeysOf(blocks []*block) *custom {
 	writers, tags, tagged := map[string][]*block{}, map[string]model.Entry{}, 0
-	varies := map[string]bool{}
+	varies, isIndirect := map[string]bool{}, map[string]bool{}
 	for _, b := range blocks {
 		hasAny := false
 		for _, tag := range b.written().Entries() {
-			if isParticular(tag) {
+			if isParticular(tag) || convention.IsWrittenByYor(tag.Key) {
 				continue
 			}
-			if hasAny = true; !b.at.Contains(tag.Origin.Start()) {
-				continue
+			hasAny = true
+			if !b.at.Contains(tag.Origin.Start()) {
+				if b.isCall() || len(b.maps) > 0 {
+					continue
+				}
+				isIndirect[tag.Key] = true
 			}
 			if first, isSeen := tags[tag.Key]; isSeen && model.SameText(first.Value, tag.Value) != model.Yes {
 				varies[tag.Key] = varies[tag.Key] || model.SameText(first.Value, tag.Value) == model.No
@@ -175,6 +180,7 @@ func writtenKeysOf(blocks []*block) *custom {
 	var entries []model.Entry
 	for _, key := range slices.Sorted(maps.Keys(writers)) {
 		if count := len(writers[key]); count >= minWriters && 5*count >= 4*tagged && (!varies[key] || count >= minVariedWriters) {
+			found.needsPerson = found.needsPerson || isIndirect[key]
 			if entries = append(entries, tags[key]); found.takers == nil {
 				found.takers = writers[key]
 			}

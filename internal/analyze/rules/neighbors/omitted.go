@@ -110,7 +110,7 @@ func (o *omission) remedy(g gap) model.Remedy {
 	switch c := o.custom; {
 	case o.isOfProvider():
 		return model.CopyDefaults{Resource: g.resource, From: c.defaults}
-	case c.steers, o.call != nil && o.input == "", c.defaults != nil && len(c.names) == 0:
+	case c.needsPerson, o.call != nil && o.input == "", c.defaults != nil && len(c.names) == 0:
 		return nil
 	case len(c.names) == 0:
 		return c.entriesFor(g)

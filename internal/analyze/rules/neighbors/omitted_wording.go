@@ -109,7 +109,7 @@ func (o *omission) line() model.Text {
 			passed = entries
 		}
 		return model.Say("Give the module an input for tags, put that on its resources, and pass %s", model.Lines(passed...))
-	case len(names) == 0, c.steers && o.gaps[0].keys[0] != "":
+	case len(names) == 0, c.needsPerson && o.gaps[0].keys[0] != "":
 		return model.Say("Add %s to %s", model.Lines(entries...), model.Term(argument))
 	case o.call == nil && o.made[0].Own.Len() > 0, o.call != nil && o.given.Kind == model.Argument && o.given.Name != "":
 		return model.Say("Merge %s into %s", model.Lines(names...), model.Term(argument))
