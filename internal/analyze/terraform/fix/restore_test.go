@@ -39,7 +39,7 @@ module "m" {
 
 resource "aws_sns_topic" "t" {
   name = "t"
-  tags = { Owner = "a" }
+  tags = { Group = "g", Owner = "a" }
 }
 
 resource "aws_sqs_queue" "q" {
