@@ -35,7 +35,11 @@ type Affected struct {
 
 // Affects finds whether the scope's change concerns any root, and checks nothing. It fails as Check does.
 func Affects(scope Scope, tree source.Tree, modules source.Modules) (Affected, error) {
-	a, err := newAnalysis(scope, readOptions{modules: modules})
+	how := readOptions{modules: modules}
+	if scope.Change != nil {
+		how.onlyAffectedBy = scope.Change.Paths
+	}
+	a, err := newAnalysis(scope, how)
 	if err != nil {
 		return Affected{}, err
 	}

@@ -35,6 +35,8 @@ type readOptions struct {
 	// explaining reads a root as a plan with no arguments would, unless environment names another way.
 	explaining  bool
 	environment string
+	// onlyAffectedBy is set when all that will be asked is which roots these files affect.
+	onlyAffectedBy []string
 }
 
 // opener makes a tool's reader for a tree.
@@ -56,7 +58,7 @@ func prepareTerraform(scope Scope, stated policy.Policy, how readOptions) (opene
 	asked := terraform.Options{
 		VarFiles: parser.ParseAll(varFiles), Workspace: scope.Workspace, TopName: scope.TopName,
 		BarePlan: how.explaining, Explains: how.explaining, Environment: how.environment, Modules: how.modules,
-		Environments: stated.Environments, HasPolicy: len(stated.Required)+len(stated.Optional) > 0,
+		Environments: stated.Environments, HasPolicy: len(stated.Required)+len(stated.Optional) > 0, OnlyAffectedBy: how.onlyAffectedBy,
 	}
 	for _, file := range asked.VarFiles {
 		if file.Failure != nil {

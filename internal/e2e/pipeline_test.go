@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 )
@@ -81,16 +82,39 @@ func TestPipelineCostsNoRequestsUnlessItIsChanged(t *testing.T) {
 	bare := pipedBase()
 	delete(bare, ".github/workflows/deploy.yml")
 	piped := pipedBase().With(files{"Makefile": "up:\n\t./bin/up.sh\n", "bin/up.sh": "terraform apply -var team=c\n", ".gitignore": "*.plan\n"})
+	for i := range 600 {
+		piped[fmt.Sprintf("bin/task%d.sh", i)] = fmt.Sprintln("echo", i)
+	}
 	for name, base := range map[string]files{"with a pipeline": piped, "with none": bare} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, base)
 			var counts []int
-			for _, text := range []string{"cold", "warm"} {
+			for _, text := range []string{"cold", "warm", "after a script was pushed"} {
+				if len(counts) == 2 {
+					base = base.With(files{"bin/new.sh": "terraform plan\n"})
+					w.repo.Commit(base)
+				}
 				counts = append(counts, len(w.wantCost(text, "success", maxRequests, func() { w.busyPull(base.With(files{"README.md": text})) })))
 			}
-			if want := []int{10, maxRequestsNoInfrastructure}; !slices.Equal(counts, want) {
+			if want := []int{10, maxRequestsNoInfrastructure, maxRequestsNoInfrastructure}; !slices.Equal(counts, want) {
 				t.Errorf("got %v requests, want %v", counts, want)
 			}
+		})
+	}
+}
+
+func TestChangeToAFileThatOnlyThePipelineNames(t *testing.T) {
+	const reading = provider + "variable \"stage\" {}\nresource \"aws_sqs_queue\" \"jobs\" {\n  tags = { (file(\"keys/${var.stage}.md\")) = \"a\" }\n}\n"
+	for file, test := range map[string]struct{ code, arguments, before, after string }{
+		"live.conf":    {pipedRoot, "-var-file=live.conf", `key = "Team"`, `key = "Squad"`},
+		"live.json":    {pipedRoot, "-var-file=live.json", `{"key": "Team"}`, `{"key": "Squad"}`},
+		"keys/live.md": {reading, "-var stage=live", "Team", "Squad"},
+	} {
+		t.Run(file, func(t *testing.T) {
+			base := pipedBase().With(deploying("dev, prod", test.arguments)).With(files{"main.tf": test.code, file: test.before})
+			w := newWorld(t, base)
+			w.open(base.With(files{file: test.after}))
+			w.wantConclusion(w.reviewed(1), "failure")
 		})
 	}
 }

@@ -61,3 +61,11 @@ var EnvironmentVariables = []string{"ENV", "ENVIRONMENT", "STAGE"}
 func IsEnvironmentVariable(name string) bool {
 	return slices.Contains(EnvironmentVariables, strings.ToUpper(name))
 }
+
+var proseAndPrograms = strings.Fields(`.md .mdx .markdown .rst .adoc .pdf .png .jpg .jpeg .gif .svg .ico .webp .html .css .scss
+	.go .mod .sum .lock .js .jsx .mjs .cjs .ts .tsx .vue .py .rb .php .java .kt .scala .cs .c .h .cpp .rs .swift .sql .proto`)
+
+// IsProseOrProgram reports whether a file is a document, a picture or a program in another language, and so holds no variables.
+func IsProseOrProgram(file string) bool {
+	return slices.Contains(proseAndPrograms, strings.ToLower(path.Ext(file)))
+}

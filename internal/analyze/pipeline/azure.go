@@ -137,6 +137,7 @@ func (c contexts) azureJob(job node) {
 	for _, leg := range c.cross([]values{{}}, legs) {
 		inner := c.with(leg)
 		inner.shell = c.newShell(true)
+		inner.shell.name = job.get("job").or(job.get("deployment")).String()
 		// Each variable is in the environment too, in capitals.
 		variables := inner.only("variables.")
 		for _, name := range variables.names() {

@@ -30,6 +30,7 @@ func (r *reader) startCircleCI(file string) {
 			}
 			for _, instance := range instances {
 				c := contexts{reader: r, shell: r.newShell(true)}.circleCall(job, args).with(instance)
+				c.shell.name = name
 				c.shell.export("BASH_ENV", profileFile)
 				for variable, value := range job.get("environment").all() {
 					c.shell.export(variable, c.fillCircle(value.String()))

@@ -100,6 +100,14 @@ func Choose(listed []string) *Files {
 	return f
 }
 
+// ChooseAtlantis picks only Atlantis's settings.
+func ChooseAtlantis(listed []string) *Files {
+	f := Choose(nil)
+	f.listed = listed
+	f.Paths = slices.DeleteFunc(slices.Clone(AtlantisFiles), func(file string) bool { return !f.Has(file) })
+	return f
+}
+
 // Fill takes the content of the Paths.
 func (f *Files) Fill(files []source.File) {
 	for _, file := range files {

@@ -43,7 +43,7 @@ func (c contexts) workflow(document node) {
 		return
 	}
 	defer c.leave()
-	for _, job := range document.get("jobs").all() {
+	for name, job := range document.get("jobs").all() {
 		if c.holds(job.get("if")) == failed {
 			continue
 		}
@@ -53,7 +53,7 @@ func (c contexts) workflow(document node) {
 				called := c.document(file)
 				contexts{reader: c.reader}.with(inner.inputs(called.get("on", "workflow_call", "inputs"), job.get("with"))).workflow(called)
 			} else {
-				inner.job(document, job)
+				inner.job(name, document, job)
 			}
 		}
 	}
@@ -125,8 +125,9 @@ func (c contexts) matrix(matrix node) []values {
 	return c.cross([]values{{}}, append(instances, added...))
 }
 
-func (c contexts) job(document, job node) {
+func (c contexts) job(id string, document, job node) {
 	c.shell = c.newShell(true)
+	c.shell.name, c.shell.showsEnvironment = id, true
 	for name, value := range map[string]string{"GITHUB_WORKSPACE": top, "GITHUB_ENV": envFile, "GITHUB_OUTPUT": outputFile} {
 		c.shell.export(name, value)
 	}

@@ -36,7 +36,7 @@ func (r *reader) startGitLab(file string) {
 			}
 		}
 		for _, instance := range r.cross([]values{{}}, instances) {
-			g.job(layers, instance)
+			g.job(name, layers, instance)
 		}
 	}
 }
@@ -79,8 +79,9 @@ func (g *gitLabConfig) setting(layers []node, key string) node {
 	return found
 }
 
-func (g *gitLabConfig) job(layers []node, instance values) {
+func (g *gitLabConfig) job(id string, layers []node, instance values) {
 	s := g.newShell(true)
+	s.name = id
 	s.export("CI_PROJECT_DIR", top)
 	written := values{"CI_ENVIRONMENT_NAME": g.blankFor("CI_ENVIRONMENT_NAME")}
 	if environment := g.setting(layers, "environment"); environment.exists() {

@@ -23,6 +23,8 @@ type maker struct {
 type makeVariable struct {
 	text                 string
 	isExpanded, isForced bool
+	// isDefault is set when it was given with ?=.
+	isDefault bool
 }
 
 type rule struct {
@@ -65,7 +67,7 @@ func (r *reader) startMakefile(file string) {
 		if !needed[target] && !r.called[all.dir+":"+target] && r.spend(len(all.variables)) {
 			m := *all
 			m.shell, m.variables, m.made = all.subshell(), maps.Clone(all.variables), map[string]bool{}
-			m.disk = map[string]string{}
+			m.disk, m.job = map[string]string{}, &job{reader: r, name: target, defaults: maps.Clone(all.defaults)}
 			m.build(target)
 		}
 	}
@@ -228,7 +230,7 @@ func (m *maker) assign(line string, holds status) bool {
 	if holds != succeeded {
 		value.text = m.either(old.text, value.text)
 	}
-	value.text = m.bounded(value.text)
+	value.text, value.isDefault = m.bounded(value.text), match[3] == "?=" || match[3] == "+=" && old.isDefault
 	m.variables[name] = value
 	return true
 }

@@ -121,7 +121,11 @@ func (m *maker) value(name string) string {
 		// One that refers to itself is an error to Make.
 		m.variables[name] = makeVariable{text: Unknown, isExpanded: true}
 		defer func() { m.variables[name] = variable }()
-		return m.expand(variable.text)
+		text := m.expand(variable.text)
+		if variable.isDefault {
+			m.noteDefault(text)
+		}
+		return text
 	case name == "MAKE":
 		return "make"
 	case name == "CURDIR":

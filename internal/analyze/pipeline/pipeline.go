@@ -39,6 +39,8 @@ type Run struct {
 	// At is the command.
 	At  model.Range
 	Dir string
+	// StartedBy is the name of the file that starts it, with the job or target if it has those, such as deploy.yml:apply.
+	StartedBy string
 	// Workspace is empty when none is selected.
 	Workspace string
 	// VarFiles are in order. A relative one is relative to Dir, and the others start with a slash.
@@ -214,8 +216,9 @@ func (r *reader) text(file string) (string, bool) {
 	return strings.ReplaceAll(string(found.Data), "\r\n", "\n"), exists && found.Problem == "" && r.spend(len(found.Data)/64)
 }
 
-func (r *reader) add(run Run) {
+func (r *reader) add(run Run, jobName string) {
 	key := fmt.Sprint(run)
+	run.StartedBy = strings.TrimSuffix(path.Base(r.entry)+":"+jobName, ":")
 	r.deploys[r.entry] = true
 	switch {
 	case r.seenRuns[key] || !r.spend(len(key)/16):

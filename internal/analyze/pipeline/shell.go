@@ -47,7 +47,13 @@ const (
 // job is a machine that runs steps one after another.
 type job struct {
 	*reader
+	// name is that of the job or the Make target.
+	name        string
 	isAutomated bool
+	// showsEnvironment is set where no environment variable comes from a person or from the settings of a CI service.
+	showsEnvironment bool
+	// defaults holds the texts that have stood in for a variable which nothing in sight sets.
+	defaults map[string]bool
 	// checkout is where the repository is, below the folder that the job starts in.
 	checkout string
 }
@@ -93,7 +99,7 @@ const itemEnd = "\x1f"
 
 func (r *reader) newShell(isAutomated bool) *shell {
 	return &shell{
-		job: &job{reader: r, isAutomated: isAutomated}, dir: top, disk: map[string]string{},
+		job: &job{reader: r, isAutomated: isAutomated, defaults: map[string]bool{}}, dir: top, disk: map[string]string{},
 		vars: map[string]string{}, exported: map[string]bool{}, functions: map[string]function{},
 	}
 }

@@ -131,6 +131,9 @@ func (s *shell) parameter(p *syntax.ParamExp) string {
 		if value == "" || !isSet && operand != "" {
 			value = operand
 		}
+		if !isSet {
+			s.noteDefault(operand)
+		}
 		if p.Exp.Op == syntax.AssignUnset || p.Exp.Op == syntax.AssignUnsetOrNull {
 			s.set(name, value)
 		}

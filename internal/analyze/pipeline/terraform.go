@@ -110,7 +110,8 @@ func (s *shell) record(run Run, options []option) {
 			run.Written[file] = asWrittenFile(from)
 		}
 	}
-	s.add(run)
+	s.doubtDefaults(run)
+	s.add(run, s.name)
 }
 
 // asWrittenFile reads an entry of the disk: a path, or else lines of text, each after a line break.

@@ -212,7 +212,10 @@ func (f *environmentFinder) name(root string, found []piped, inferred []Environm
 			if mark := f.distinction(root, one, groups[name]); mark != name {
 				one.Name = path.Join(name, mark)
 			}
-			for stem, n := cmp.Or(one.Name, "run"), 2; isUsed[one.Name]; n++ {
+			if isUsed[one.Name] {
+				one.Name = path.Join(one.Name, notInName.ReplaceAllString(one.run.StartedBy, "_"))
+			}
+			for stem, n := one.Name, 2; isUsed[one.Name]; n++ {
 				one.Name = stem + "-" + strconv.Itoa(n)
 			}
 			environments, isUsed[one.Name] = append(environments, one.Environment), true
@@ -234,6 +237,8 @@ func namedByFiles(root string, files []string) string {
 	}
 	return ""
 }
+
+var notInName = regexp.MustCompile(`[^\w.:-]+`)
 
 var isPlainName = regexp.MustCompile(`^\w[\w.-]{0,39}$`).MatchString
 

@@ -63,7 +63,29 @@ func TestEnvironmentsFromThePipeline(t *testing.T) {
 			files: inCI("for s in a b; do terraform apply -var stage=$s; done"), want: []string{"a: Space=? Stage=a Team=nobody", "b: Space=? Stage=b Team=nobody"},
 		},
 		"other values name nothing": {
-			files: inCI("for s in a b; do terraform apply -var team=$s; done"), want: []string{": Space=? Stage=unset Team=a", "run-2: Space=? Stage=unset Team=b"},
+			files: inCI("for s in a b; do terraform apply -var team=$s; done"), want: []string{": Space=? Stage=unset Team=a", "deploy.yml:deploy: Space=? Stage=unset Team=b"},
+		},
+		"a target names what nothing else does": {
+			files: analyzetest.Tree{"app/Makefile": "one:\n\tterraform apply -var team=a\ntwo:\n\tterraform apply -var team=b\n"},
+			want:  []string{": Space=? Stage=unset Team=a", "Makefile:two: Space=? Stage=unset Team=b"},
+		},
+		"a person may override a default of Make": {
+			files: analyzetest.Tree{"app/Makefile": "TEAM ?= changeme\nup:\n\tterraform apply -var team=$(TEAM) -var stage=s\n"},
+			want:  []string{": Space=? Stage=s Team=?"},
+		},
+		"or of a script": {
+			files: analyzetest.Tree{"app/up.sh": "export TF_VAR_team=team-${TEAM:-changeme}\nterraform apply"}, want: []string{": Space=? Stage=unset Team=?"},
+		},
+		"and so may the settings of GitLab": {
+			files: analyzetest.Tree{".gitlab-ci.yml": "up:\n  script: terraform -chdir=app apply -var team=${TEAM:-changeme}"}, want: []string{": Space=? Stage=unset Team=?"},
+		},
+		"a workflow shows that a default is used": {files: inCI("terraform apply -var team=${TEAM:-t}"), want: []string{": Space=? Stage=unset Team=t"}},
+		"a default that picks the environment holds there": {
+			files: stages.With(analyzetest.Tree{"app/up.sh": "e=${1:-dev}\nterraform apply -var-file=envs/$e.tfvars -var team=in-$e"}),
+			want:  []string{"dev: Space=? Stage=d Team=in-dev", "prod: Space=? Stage=p Team=?"},
+		},
+		"prose is not read for variables": {
+			files: inCI("terraform apply -var-file=notes.md").With(analyzetest.Tree{"app/notes.md": `team = "t"`}), want: []string{": Space=? Stage=? Team=?"},
 		},
 		"a script does not hide what CI applies": {
 			files: inCI("terraform apply").With(analyzetest.Tree{"app/decoy.sh": "terraform apply -var stage=decoy"}),
@@ -98,8 +120,8 @@ func TestEnvironmentsFromThePipeline(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var want []string
 			for _, line := range test.want {
-				environment, tags, _ := strings.Cut(line, ":")
-				want = append(want, strings.TrimSuffix("app@"+environment, "@")+" aws_sqs_queue.q:"+tags)
+				environment, tags, _ := strings.Cut(line, ": ")
+				want = append(want, strings.TrimSuffix("app@"+environment, "@")+" aws_sqs_queue.q: "+tags)
 			}
 			terraformtest.ExpectSurvey(t, terraformtest.Open(test.files.With(analyzetest.Tree{"app/main.tf": stagedRoot}), test.options), want...)
 		})

@@ -22,6 +22,8 @@ type Options struct {
 	// Environments are those that the policy declares, and Environment, if set, is the only one to read.
 	Environments []model.Environment
 	Environment  string
+	// OnlyAffectedBy is set when all that will be asked is which roots these files affect.
+	OnlyAffectedBy []string
 	// HasPolicy is set when the policy asks something of tags.
 	HasPolicy bool
 }

@@ -53,9 +53,7 @@ func Load(tree source.Tree, dir string, parser *config.Parser, options Options) 
 	usesTerragrunt := slices.ContainsFunc(listed, func(file string) bool { return path.Base(file) == terragrunt.FileName })
 	code := slices.DeleteFunc(listed, func(file string) bool { return !isTerraform(file) && (!usesTerragrunt || path.Ext(file) != ".hcl") })
 	if p.pipelineFiles = pipeline.Choose(nil); len(code) > 0 {
-		// The pipeline is fetched with the code, so that it costs no request of its own.
-		p.pipelineFiles = pipeline.Choose(tree.List("."))
-		p.pipelineFiles.Fill(tree.Read(slices.Concat(code, p.pipelineFiles.Paths))[len(code):])
+		p.pipelineFiles = fetchPipeline(tree, code, options.OnlyAffectedBy)
 	}
 	p.load(code)
 	p.findUnits()

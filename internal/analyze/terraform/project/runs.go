@@ -219,7 +219,8 @@ func (f *environmentFinder) addFiles(to *Environment, root string, run pipeline.
 		switch exists := f.project.pipelineFiles.Has(file) && (made.From == "" || !convention.IsSampleVarFile(file)); {
 		case isMade && len(made.Names) > 0:
 			hidden = made.Names
-		case exists && !isMade:
+		case exists && !isMade && !convention.IsProseOrProgram(file):
+			// Nothing may rest on prose or a program, since a change to one is judged without the pipeline.
 			to.VarFiles, shown = append(to.VarFiles, file), f.assignedIn(file)
 		default:
 			hidden = f.mayBeSetIn(root, file)
