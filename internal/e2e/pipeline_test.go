@@ -118,3 +118,63 @@ func TestChangeToAFileThatOnlyThePipelineNames(t *testing.T) {
 		})
 	}
 }
+
+func TestFaultIsAtTheLineOfThePipelineThatWroteIt(t *testing.T) {
+	const code = provider + `
+variable "team" {}
+variable "more" {
+  type    = map(string)
+  default = {}
+}
+resource "aws_sqs_queue" "jobs" {
+  tags = length(var.more) > 0 ? var.more : { Team = var.team }
+}
+`
+	const workflow = `on: push
+jobs:
+  deploy:
+    env:
+      TF_VAR_team: %s
+    steps:
+      - run: |
+          terraform apply \
+            -var '%s'
+`
+	const file = ".github/workflows/deploy.yml"
+	with := func(team, argument string) files {
+		return files{
+			"main.tf": code, file: fmt.Sprintf(workflow, team, argument),
+			".github/tagtrace.yml": "required:\n  - key: Team\n    values: [search]\n",
+		}
+	}
+	for name, test := range map[string]struct {
+		head files
+		line int
+	}{
+		"TF_VAR_":       {with("nobody", "more={}"), 5},
+		"-var":          {with("search", "team=nobody"), 9},
+		"a map in -var": {with("search", `more={Team="nobody"}`), 9},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, with("search", "more={}"))
+			w.open(test.head)
+			w.wantConclusion(w.reviewed(1), "failure")
+			if thread := w.thread(); thread.Path != file || thread.Line != test.line {
+				t.Errorf("got a comment at %s:%d, want line %d of the workflow", thread.Path, thread.Line, test.line)
+			}
+			w.wantText(w.thread().Body, "`nobody`")
+			w.wantNoText(w.thread().Body, "```suggestion")
+		})
+	}
+}
+
+func TestWhatAnIgnoredFileMaySetIsUnverified(t *testing.T) {
+	base := files{
+		".github/tagtrace.yml": "fail_on_unverified: true\nrequired:\n  - key: Team\n",
+		".gitignore":           "*.tfvars\n", "terraform.tfvars.example": "size = 1\nkey = \"Yours\"\n",
+	}
+	w := newWorld(t, base)
+	w.open(base.With(files{"main.tf": pipedRoot + "variable \"size\" {}\n"}))
+	w.wantConclusion(w.reviewed(1), "failure")
+	w.wantText(w.reviewed(1).Summary, "could not be verified")
+}

@@ -69,7 +69,7 @@ func (r *reader) atlantisProject(project, workflow node) AtlantisProject {
 			if args.get("value").exists() {
 				value = args.get("value").String()
 			}
-			s.export(args.get("name").String(), value)
+			s.exportFrom(step, args.get("name").String(), value)
 		case "run":
 			// A version may follow the program's name.
 			command := args.get("command").or(args)

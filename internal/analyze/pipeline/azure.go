@@ -150,7 +150,7 @@ func (c contexts) azureJob(job node) {
 func (c contexts) azureStep(step node) {
 	s, inputs := c.shell.next(), step.get("inputs")
 	for name, value := range step.get("env").all() {
-		s.export(name, c.fillAzure(value.String()))
+		s.exportFrom(value, name, c.fillAzure(value.String()))
 	}
 	s.moveTo(c.fillAzure(step.get("workingDirectory").or(inputs.get("workingDirectory")).String()))
 	script := step.get("script").or(step.get("bash")).or(inputs.get("script")).or(inputs.get("inlineScript"))

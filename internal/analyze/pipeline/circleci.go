@@ -33,7 +33,7 @@ func (r *reader) startCircleCI(file string) {
 				c.shell.name = name
 				c.shell.export("BASH_ENV", profileFile)
 				for variable, value := range job.get("environment").all() {
-					c.shell.export(variable, c.fillCircle(value.String()))
+					c.shell.exportFrom(value, variable, c.fillCircle(value.String()))
 				}
 				c.circleSteps(document, job.get("steps"))
 			}
@@ -60,7 +60,7 @@ func (c contexts) circleSteps(document, steps node) {
 		case "run":
 			s, command := c.shell.next(), args.get("command").or(args)
 			for variable, value := range args.get("environment").all() {
-				s.export(variable, c.fillCircle(value.String()))
+				s.exportFrom(value, variable, c.fillCircle(value.String()))
 			}
 			s.moveTo(strings.Replace(c.fillCircle(args.get("working_directory").String()), "~/project", top, 1))
 			s.run(c.fillCircle(command.String()), command.file, command.line())

@@ -18,7 +18,7 @@ const (
 )
 
 func (s *shell) call(c *syntax.CallExpr) status {
-	args, runner := s.fields(c.Args), s
+	args, runner := s.arguments(c.Args), s
 	if len(args) > 0 && len(c.Assigns) > 0 {
 		runner = s.subshell()
 		runner.exportsAll = true

@@ -139,7 +139,7 @@ func (c contexts) job(id string, document, job node) {
 
 func (c contexts) setEnv(env node) {
 	for name, value := range env.all() {
-		c.shell.export(name, c.fill(value.String()))
+		c.shell.exportFrom(value, name, c.fill(value.String()))
 	}
 }
 

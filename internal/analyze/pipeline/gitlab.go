@@ -97,6 +97,7 @@ func (g *gitLabConfig) job(id string, layers []node, instance values) {
 				// Whoever starts the pipeline is asked for it.
 				written[name] = g.blankFor("$" + name)
 			}
+			s.noteLine(name, written[name], lineAt(value.file, value.line()))
 		}
 	}
 	s.exportExpanded(written.with(instance))

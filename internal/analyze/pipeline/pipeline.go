@@ -47,6 +47,8 @@ type Run struct {
 	VarFiles []string
 	// Vars are given with -var, and Env is the whole environment.
 	Vars, Env map[string]string
+	// Lines has where the entries of Vars and Env are written, as far as that is known.
+	Lines map[Assignment]model.Range
 	// Before lists the Vars that a later variable file may override.
 	Before []string
 	// Written has the variable files that are made beforehand.
@@ -216,9 +218,10 @@ func (r *reader) text(file string) (string, bool) {
 	return strings.ReplaceAll(string(found.Data), "\r\n", "\n"), exists && found.Problem == "" && r.spend(len(found.Data)/64)
 }
 
-func (r *reader) add(run Run, jobName string) {
+func (r *reader) add(run Run, from *job) {
 	key := fmt.Sprint(run)
-	run.StartedBy = strings.TrimSuffix(path.Base(r.entry)+":"+jobName, ":")
+	run.StartedBy = strings.TrimSuffix(path.Base(r.entry)+":"+from.name, ":")
+	run.Lines = from.linesOf(run)
 	r.deploys[r.entry] = true
 	switch {
 	case r.seenRuns[key] || !r.spend(len(key)/16):

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
 // status is how a command ends.
@@ -54,6 +56,8 @@ type job struct {
 	showsEnvironment bool
 	// defaults holds the texts that have stood in for a variable which nothing in sight sets.
 	defaults map[string]bool
+	// lines has where each NAME=VALUE was first written.
+	lines map[Assignment]model.Range
 	// checkout is where the repository is, below the folder that the job starts in.
 	checkout string
 }
@@ -438,5 +442,6 @@ func (s *shell) assign(assignment *syntax.Assign) {
 	if assignment.Append {
 		value = s.vars[name] + value
 	}
+	s.noteLine(name, value, s.lineOf(assignment))
 	s.set(name, value)
 }

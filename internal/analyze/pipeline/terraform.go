@@ -111,7 +111,7 @@ func (s *shell) record(run Run, options []option) {
 		}
 	}
 	s.doubtDefaults(run)
-	s.add(run, s.name)
+	s.add(run, s.job)
 }
 
 // asWrittenFile reads an entry of the disk: a path, or else lines of text, each after a line break.

@@ -177,13 +177,13 @@ func (m *Module) rootInput(name string, declared *config.Variable) model.Value {
 func (m *Module) GivenInput(name string) (model.Value, model.Answer) {
 	declared := m.config.Variables[name]
 	if text, exists := m.evaluation.environment.Vars[name]; exists {
-		return m.evaluation.fromText(text, declared)
+		return m.evaluation.fromText(text, name, m.evaluation.environment.LineOf(name))
 	}
 	if attribute, exists := m.evaluation.given.set[name]; exists {
 		return m.bind("var."+name, attribute, expr.Scope{}), model.Yes
 	}
 	if text, exists := m.evaluation.environment.Env["TF_VAR_"+name]; exists {
-		return m.evaluation.fromText(text, declared)
+		return m.evaluation.fromText(text, name, m.evaluation.environment.LineOf("TF_VAR_"+name))
 	}
 	value, has := m.evaluation.setup.UnitInputs.Get(name)
 	if has == model.Yes && (value.Kind == model.Null || !value.IsScalar() && !declared.Typed) {
@@ -198,18 +198,48 @@ func (m *Module) GivenInput(name string) (model.Value, model.Answer) {
 }
 
 // fromText reads a value from the command line or the environment, which is HCL unless the variable takes a scalar.
-func (e *Evaluation) fromText(text string, declared *config.Variable) (model.Value, model.Answer) {
+func (e *Evaluation) fromText(text, name string, at model.Range) (model.Value, model.Answer) {
+	declared := e.setup.Module.Variables[name]
 	if text == "" || strings.Contains(text, "$") || !pipeline.IsKnown(text) {
 		return model.Value{}, model.Maybe
 	}
 	if declared.Type.IsPrimitiveType() || declared.Type == cty.DynamicPseudoType && !declared.Typed {
-		return model.StringValue(text), model.Yes
+		return givenAt(model.StringValue(text), name, at), model.Yes
 	}
 	parsed, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
 	if diagnostics.HasErrors() {
 		return model.Value{}, model.Maybe
 	}
-	return asPlanned(e.expressions.Evaluate(parsed, expr.Scope{}), model.Value{}), model.Yes
+	return givenAt(asPlanned(e.expressions.Evaluate(parsed, expr.Scope{}), model.Value{}), name, at), model.Yes
+}
+
+// givenAt starts the trail of a variable's value at a line of the pipeline, if there is one.
+func givenAt(value model.Value, name string, at model.Range) model.Value {
+	if at.File == "" {
+		return value
+	}
+	return writtenAt(value, at).Via(model.NewTrail(model.Step{Kind: model.Binding, Name: "var." + name, Block: "var." + name, At: at}))
+}
+
+func writtenAt(value model.Value, at model.Range) model.Value {
+	switch value.Kind {
+	case model.Map:
+		entries := value.Entries()
+		for i, entry := range entries {
+			origin := model.NewTrail(model.Step{Kind: model.MapEntry, Name: entry.Key, At: at})
+			entries[i].Origin, entries[i].Value = origin, writtenAt(entry.Value, at)
+		}
+		return value.Remade(entries, nil)
+	case model.List:
+		items := value.Items()
+		for i := range items {
+			items[i] = writtenAt(items[i], at)
+		}
+		return model.ListValue(items, false)
+	default:
+		value.Trail = model.NewTrail(model.Step{Kind: model.Literal, At: at})
+		return value
+	}
 }
 
 // asPlanned is a value that was given from outside the source, with the origins of whatever the source also has.

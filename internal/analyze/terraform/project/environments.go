@@ -27,6 +27,8 @@ type Environment struct {
 	Unseen []string
 	// At is the line of the pipeline that it came from, if it did.
 	At model.Range
+	// lines has where the pipeline writes the entries of Vars and Env.
+	lines map[string]model.Range
 	// missesFile is set when the pipeline names such a file, and lacksFile when nothing makes or ignores that either.
 	missesFile, lacksFile bool
 	// overrules is set when the pipeline gives it values or files that its name alone would not.
@@ -35,6 +37,9 @@ type Environment struct {
 
 // IsFromPolicy reports whether the policy wrote the environment down. Nothing that a pull request writes then adds to it.
 func (e Environment) IsFromPolicy() bool { return e.Declared && e.At.File == "" }
+
+// LineOf is the line of the pipeline that gives an entry of Vars or Env. It is empty where the policy does.
+func (e Environment) LineOf(name string) model.Range { return cmp.Or(e.lines[name], e.At) }
 
 // EveryVariable stands in Unseen for all those of a Terragrunt unit, whose module is not known until it is set up.
 const EveryVariable = "*"

@@ -190,6 +190,10 @@ func (f *environmentFinder) environmentOf(root string, run pipeline.Run, blanks 
 			found.Vars[name] = value(text)
 		}
 	}
+	found.lines = map[string]model.Range{}
+	for given, at := range run.Lines {
+		found.lines[given.Name] = at
+	}
 	f.addFiles(&found, root, run, blanks)
 	return found
 }
