@@ -19,6 +19,7 @@ const (
 	CategoryKarpenterGroups  Category = "for Karpenter's security groups"
 	CategoryECS              Category = "for ECS"
 	CategoryCase             Category = "case"
+	CategoryCode             Category = "code"
 	CategoryCopied           Category = "copied"
 	CategorySlip             Category = "slip"
 	CategoryRepeated         Category = "repeated"

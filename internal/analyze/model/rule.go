@@ -5,6 +5,7 @@ const (
 	TagNotPropagated   = "tag-not-propagated"
 	TagOverridden      = "tag-overridden"
 	InputIgnored       = "input-ignored"
+	InvalidTag         = "invalid-tag"
 	KeyMangled         = "key-mangled"
 	PerpetualDiff      = "perpetual-diff"
 	RequiredTagMissing = "required-tag-missing"

@@ -30,6 +30,7 @@ var Checks = []*lint.Check{
 	invalid.RefusedText,
 	invalid.TooManyTags,
 	invalid.RefusedArguments,
+	invalid.RefusedCode,
 	invalid.TypedLabels,
 	invalid.UntaggableTypes,
 	invalid.KeyCollisions,

@@ -3,12 +3,13 @@ package invalid
 
 import (
 	"github.com/tagtrace/tagtrace/internal/analyze/lint"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
 
 // The rules of this family.
 var (
 	// TagRule is also raised for repeated defaults that fail the plan.
-	TagRule   = &lint.Rule{ID: "invalid-tag", InEntry: true}
+	TagRule   = &lint.Rule{ID: model.InvalidTag, InEntry: true}
 	labelRule = &lint.Rule{ID: "invalid-label", InEntry: true}
 	// CollisionRule is also raised for a key that the rest of the repository spells another way.
 	CollisionRule = &lint.Rule{ID: "key-collision"}

@@ -20,13 +20,27 @@ func (m *Module) noteTerraformVersion(settings *hclsyntax.Block, overriding bool
 	if overriding && settings.Body.Attributes["required_version"] != nil {
 		m.LegacyAt = model.Range{}
 	}
-	switch Admitted(Setting(settings, "required_version")).Within(legacyTerraform) {
+	constraint := Setting(settings, "required_version")
+	if overriding && constraint != "" || m.TerraformVersion == "" {
+		m.TerraformVersion = constraint
+	} else if constraint != "" {
+		m.TerraformVersion += ", " + constraint
+	}
+	switch Admitted(constraint).Within(legacyTerraform) {
 	case model.Yes:
 		m.LegacyAt = Header(settings)
 	case model.No:
 		m.RefusesLegacy = true
 	default:
 	}
+}
+
+// NeedsLaterTerraform reports whether the module's syntax or versions rule out Terraform 0.11.
+func (m *Module) NeedsLaterTerraform() bool {
+	return m.RefusesLegacy || slices.ContainsFunc(m.Requirements, func(r Requirement) bool {
+		limit, exists := cloud.LegacyProviders[r.Provider]
+		return exists && Admitted(r.Constraint).Within(Admitted(limit)) == model.No
+	})
 }
 
 // noteBareExpressions notes a reference or a call outside a string, which Terraform 0.11 cannot parse.
@@ -124,6 +138,12 @@ func (m *Module) withMapsAsArguments(outer *hclsyntax.Block) *hclsyntax.Block {
 		}
 	}
 	return &copied
+}
+
+// IsWrittenAsBlock reports whether an argument stands for a map that has no equals sign.
+func IsWrittenAsBlock(attribute *hclsyntax.Attribute) bool {
+	object, isObject := attribute.Expr.(*hclsyntax.ObjectConsExpr)
+	return isObject && object.OpenRange == attribute.EqualsRange && !strings.HasSuffix(attribute.SrcRange.Filename, ".json")
 }
 
 func asArgument(block *hclsyntax.Block) *hclsyntax.Attribute {

@@ -30,6 +30,8 @@ type Module struct {
 	// LegacyAt is code that only Terraform 0.11 or older runs, if there is any. RefusesLegacy is set if its syntax or version rules those out.
 	LegacyAt      model.Range
 	RefusesLegacy bool
+	// TerraformVersion is its required_version, or empty.
+	TerraformVersion string
 	// Failures say why the module cannot be trusted, if it cannot.
 	Failures []model.Skip
 }
@@ -45,6 +47,11 @@ func NewModule(dir string, files []*File) *Module {
 			if isOverride(file.Path) == overriding {
 				module.addFile(file, overriding)
 			}
+		}
+	}
+	for _, file := range module.Files {
+		if file.laterFailure != nil && module.NeedsLaterTerraform() {
+			module.Failures = append(module.Failures, *file.laterFailure)
 		}
 	}
 	for key, block := range module.Blocks {
@@ -80,6 +87,9 @@ func (m *Module) addFile(file *File, overriding bool) {
 			m.Failures = append(m.Failures, *file.Failure)
 		}
 		return
+	}
+	if m.LegacyAt.File == "" {
+		m.LegacyAt = file.legacyAt
 	}
 	for _, block := range file.Body.Blocks {
 		// JSON has every expression in a string.

@@ -34,6 +34,10 @@ type File struct {
 	// Body is nil when there is a Failure.
 	Body    *hclsyntax.Body
 	Failure *model.Skip
+	// legacyAt is a map with quoted keys and no equals sign, which only Terraform 0.11 or older parses.
+	legacyAt model.Range
+	// laterFailure is what later versions say of it.
+	laterFailure *model.Skip
 	// intact has the blocks that end before a syntax error.
 	intact hclsyntax.Blocks
 }
@@ -75,6 +79,12 @@ func parse(file source.File) *File {
 		body, diagnostics = parseJSON(file)
 	} else {
 		body, diagnostics = parseNative(file)
+		if diagnostics.HasErrors() {
+			if legacy, at := parseWithQuotedKeys(file); legacy != nil {
+				parsed.Body, parsed.legacyAt, parsed.laterFailure = legacy, at, failure(file, diagnostics)
+				return parsed
+			}
+		}
 	}
 	if !diagnostics.HasErrors() {
 		parsed.Body = body

@@ -14,13 +14,19 @@ import (
 // IsLegacy reports whether only Terraform 0.11 or older can run the root.
 func (e *Evaluation) IsLegacy() bool { return e.legacyAt().File != "" }
 
-// legacyAt is the code that shows it. Where a version or newer syntax says otherwise, a map that is written as a block is only a slip.
-func (e *Evaluation) legacyAt() model.Range {
-	if slices.ContainsFunc(e.closure, refusesLegacy) {
-		return model.Range{}
+// RefusesLegacy reports whether the root needs Terraform 0.12 or later.
+func (e *Evaluation) RefusesLegacy() bool {
+	if slices.ContainsFunc(e.closure, (*config.Module).NeedsLaterTerraform) {
+		return true
 	}
 	// Lock files came with Terraform 0.14.
-	if lock := e.lockFile(); lock != nil && lock.Body != nil {
+	lock := e.lockFile()
+	return lock != nil && lock.Body != nil
+}
+
+// legacyAt is the code that shows it. Where a version or newer syntax says otherwise, a map that is written as a block is only a slip.
+func (e *Evaluation) legacyAt() model.Range {
+	if e.RefusesLegacy() {
 		return model.Range{}
 	}
 	if i := slices.IndexFunc(e.closure, func(m *config.Module) bool { return m.LegacyAt.File != "" }); i >= 0 {
@@ -53,13 +59,6 @@ func (e *Evaluation) withoutLegacyBrackets(written hclsyntax.Expression, value m
 		return value.Item(0)
 	}
 	return value
-}
-
-func refusesLegacy(module *config.Module) bool {
-	return module.RefusesLegacy || slices.ContainsFunc(module.Requirements, func(r config.Requirement) bool {
-		limit, exists := cloud.LegacyProviders[r.Provider]
-		return exists && config.Admitted(r.Constraint).Within(config.Admitted(limit)) == model.No
-	})
 }
 
 // legacyRequirements limits a provider to the versions that the root's Terraform can install.

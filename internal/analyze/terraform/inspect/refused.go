@@ -1,0 +1,213 @@
+package inspect
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/cloud"
+	"github.com/tagtrace/tagtrace/internal/analyze/convention"
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/eval"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
+	"github.com/tagtrace/tagtrace/internal/source"
+)
+
+// refusedCode finds tags that are written in a way that Terraform itself refuses, before any cloud sees them.
+func refusedCode(e *eval.Evaluation) []model.ReaderFault {
+	var faults []model.ReaderFault
+	var isLegacy, asked bool
+	slips := map[undeclared][]model.ReaderFault{}
+	for _, resource := range e.Deployment().Resources {
+		instance := e.Resource(resource.Address)
+		if instance == nil || resource.Plan != nil || source.IsRemote(resource.At.File) {
+			continue
+		}
+		found := labelsAsBlocks(e, resource, instance.Block().Body)
+		if tagging, _ := cloud.TaggingOf(resource.Type); tagging.IsMap() && len(tagging.Path) == 1 {
+			if written := instance.Block().Body.Attributes[tagging.Path[0]]; written != nil {
+				found = append(found, nestedValues(resource, resource.Args.Field(written.Name))...)
+				found = append(found, refusedArgument(e, resource, instance.Module().Config(), written, slips)...)
+			}
+		}
+		if len(found) > 0 && !asked {
+			isLegacy, asked = e.IsLegacy(), true
+		}
+		if isLegacy {
+			return nil
+		}
+		faults = append(faults, found...)
+	}
+	return faults
+}
+
+// refusal is an error at a place in a resource's block, or in the local that block names.
+func refusal(resource *model.Resource, block, name string, at hcl.Range, why, advice model.Text) model.ReaderFault {
+	return model.ReaderFault{
+		Rule: model.InvalidTag, Severity: model.Error, Resource: resource, Why: why, Advice: advice,
+		Input: model.NewTrail(model.Step{Kind: model.Setting, Block: block, Name: name, At: expr.Range(at)}),
+	}
+}
+
+func mapAsBlock(resource *model.Resource, name string, at hcl.Range) model.ReaderFault {
+	return refusal(resource, resource.Block, name, at,
+		model.Say("It is written as a block. From Terraform 0.12 a map is an argument, so the plan fails."),
+		model.Say("Write %s.", model.Quote(name+" = { ... }")))
+}
+
+// labelsAsBlocks finds the labels of a Kubernetes object or selector that lack their equals sign.
+func labelsAsBlocks(e *eval.Evaluation, resource *model.Resource, body *hclsyntax.Body) []model.ReaderFault {
+	if !strings.HasPrefix(resource.Type, "kubernetes_") {
+		return nil
+	}
+	var faults []model.ReaderFault
+	for _, outer := range body.Blocks {
+		for _, block := range outer.Body.Blocks {
+			if (block.Type == "match_labels" || block.Type == "labels" && outer.Type == "metadata") && e.RefusesLegacy() {
+				faults = append(faults, mapAsBlock(resource, block.Type, block.TypeRange))
+			}
+		}
+		faults = append(faults, labelsAsBlocks(e, resource, outer.Body)...)
+	}
+	return faults
+}
+
+// nestedValues finds the entries of a map of tags that are themselves maps or lists.
+func nestedValues(resource *model.Resource, tags model.Value) []model.ReaderFault {
+	if tags.Kind != model.Map || resource.MayNotExist {
+		return nil
+	}
+	var faults []model.ReaderFault
+	entries := tags.Entries()
+	for _, tag := range entries {
+		if tag.Value.Kind != model.Map && tag.Value.Kind != model.List {
+			continue
+		}
+		fault := model.ReaderFault{
+			Rule: model.InvalidTag, Severity: model.Error, Resource: resource, Tags: []model.Entry{tag},
+			Why:    model.Say("A tag's value must be a string, a number or a bool, and a map or a list makes the plan fail."),
+			Advice: model.Say("Write one string, as %s does for a list. If the value is a map of tags, merge it in.", model.Quote("join")),
+		}
+		// A local that holds no tag itself is right as it is, and the fault lies where it is taken for tags.
+		if named := namedSteps(tag); len(named) > 1 && named[0].Kind == model.Binding && !slices.ContainsFunc(entries, func(other model.Entry) bool {
+			return other.Value.Kind != model.Map && other.Value.Kind != model.List && named[0].At.Contains(other.Origin.Start())
+		}) {
+			fault.Input = model.NewTrail(named[1])
+			fault.Advice = model.Say("Use the part of %s that holds the tags, and not the whole of it.", model.Quote(named[0].Name))
+		}
+		faults = append(faults, fault)
+	}
+	return faults
+}
+
+// namedSteps are the locals, variables and arguments that a tag passed through.
+func namedSteps(tag model.Entry) []model.Step {
+	return slices.DeleteFunc(slices.Clone(tag.Origin.Steps()), func(step model.Step) bool {
+		return step.Kind != model.Binding && step.Kind != model.Argument && step.Kind != model.Setting
+	})
+}
+
+// refusedArgument reads a resource's argument of tags, and the locals that it is made of.
+func refusedArgument(e *eval.Evaluation, resource *model.Resource, module *config.Module, written *hclsyntax.Attribute, slips map[undeclared][]model.ReaderFault) []model.ReaderFault {
+	var faults []model.ReaderFault
+	if config.IsWrittenAsBlock(written) && e.RefusesLegacy() {
+		faults = append(faults, mapAsBlock(resource, written.Name, written.NameRange))
+	}
+	seen := map[string]bool{}
+	var read func(block string, expression hclsyntax.Expression)
+	// Only the parts that are always evaluated are read: try and a condition may forgive the others.
+	read = func(block string, expression hclsyntax.Expression) {
+		switch node := expression.(type) {
+		case *hclsyntax.TemplateWrapExpr:
+			read(block, node.Wrapped)
+		case *hclsyntax.ObjectConsExpr:
+			for _, item := range node.Items {
+				read(block, item.ValueExpr)
+			}
+		case *hclsyntax.FunctionCallExpr:
+			if node.Name == "map" {
+				faults = append(faults, removedMapFunction(e, resource, block, node)...)
+			} else if node.Name == "merge" {
+				for _, argument := range node.Args {
+					read(block, argument)
+				}
+			}
+		case *hclsyntax.ScopeTraversalExpr:
+			root := node.Traversal.RootName()
+			if root != "local" && root != "var" || len(node.Traversal) < 2 {
+				return
+			}
+			key := config.KeyOf(node.Traversal)
+			name := strings.TrimPrefix(key, root+".")
+			switch local := module.Locals[name]; {
+			case seen[key]:
+			case root == "local" && local != nil:
+				seen[key] = true
+				read(key, local.Expr)
+			case root == "local" || module.Variables[name] == nil:
+				seen[key] = true
+				missing := undeclared{module, key}
+				if _, isJudged := slips[missing]; !isJudged {
+					slips[missing] = misnamed(missing, node.SrcRange)
+				}
+				for _, fault := range slips[missing] {
+					fault.Resource = resource
+					faults = append(faults, fault)
+				}
+			}
+		}
+	}
+	read(resource.Block, written.Expr)
+	return faults
+}
+
+// withMapFunction are the versions of Terraform that have map(). Source: its guide to upgrading to 0.15.
+var withMapFunction = model.Versions{Until: model.Version{0, 15}}
+
+// removedMapFunction speaks only where the root says which versions of Terraform may run it.
+func removedMapFunction(e *eval.Evaluation, resource *model.Resource, block string, call *hclsyntax.FunctionCallExpr) []model.ReaderFault {
+	constraint := e.RootModule().Config().TerraformVersion
+	has := config.Admitted(constraint).Within(withMapFunction)
+	if constraint == "" || has == model.Yes || !e.RefusesLegacy() {
+		return nil
+	}
+	fault := refusal(resource, block, "map()", call.NameRange,
+		model.Say("Terraform 0.15 removed the function, so the plan fails."), model.Say("Write the map in braces, as in %s.", model.Quote(`{ Team = "search" }`)))
+	if has == model.Maybe {
+		fault.Severity, fault.Outcome = model.Notice, "will be refused from Terraform 0.15 on %s"
+		fault.Why = model.Say("That release removed the function, and %s allows it.", model.Quote("required_version"))
+	}
+	return []model.ReaderFault{fault}
+}
+
+// undeclared is a name that a module lacks. All its uses are one finding, at the first.
+type undeclared struct {
+	module *config.Module
+	key    string
+}
+
+// misnamed finds a reference that misses a declared name by a slip. Any other undeclared name shows that a file is added
+// before the module is run, and that file may declare this one too.
+func misnamed(missing undeclared, at hcl.Range) []model.ReaderFault {
+	module, key := missing.module, missing.key
+	declared := slices.Collect(maps.Keys(module.Blocks))
+	for name := range module.Locals {
+		declared = append(declared, "local."+name)
+	}
+	meant := slices.DeleteFunc(declared, func(other string) bool { return !convention.IsSlipForName(key, other) })
+	if len(meant) != 1 {
+		return nil
+	}
+	others := config.DanglingReferences(module, func(*config.File) bool { return true })
+	if slices.ContainsFunc(others, func(other hcl.Traversal) bool { return config.KeyOf(other) != key }) {
+		return nil
+	}
+	fault := refusal(nil, key, key, at,
+		model.Say("No file of the module declares it, so the plan fails."), model.Say("Write %s wherever it is used, if that is what was meant.", model.Quote(meant[0])))
+	fault.Severity = model.Warning
+	return []model.ReaderFault{fault}
+}
