@@ -7,6 +7,8 @@ type ReaderFault struct {
 	Severity Severity
 	// Resource is the one that should have had the tags.
 	Resource *Resource
+	// Call is set instead of Resource for code in a call that the tool refuses.
+	Call *Call
 	// Tags may be empty for a dropped input in which none can be read.
 	Tags []Entry
 	// Input is the dropped argument, if a whole one was. Its last step is where the finding belongs; without one, that

@@ -15,6 +15,9 @@ func findRefusedCode(pass *lint.Pass) {
 		if seen.Rule != model.InvalidTag {
 			continue
 		}
+		if seen.Call != nil {
+			seen.Resource = lint.StandIn(seen.Call)
+		}
 		describe := func(group lint.Group) lint.Wording {
 			subject := group.QuotedKeys()
 			if len(seen.Tags) == 0 {

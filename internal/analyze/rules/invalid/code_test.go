@@ -3,6 +3,7 @@ package invalid_test
 import (
 	"testing"
 
+	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest/snippet"
 	"github.com/tagtrace/tagtrace/internal/analyze/analyzetest/twins"
 )
@@ -39,6 +40,11 @@ func TestRefusedCode(t *testing.T) {
 		{
 			Name: "the map function in an open range", Source: version(">= 0.13") + queue("@@"),
 			Bad: `map("Team", "a")`, Good: []string{`tomap({ Team = "a" })`}, Want: "notice invalid-tag", At: "map(",
+		},
+		{
+			Name: "the map function in a call", Source: version(">= 1.0") + "module \"db\" {\nsource = \"./db\"\ntags = @@\n}\n",
+			Others: analyzetest.Tree{"db/main.tf": "variable \"tags\" {}\n" + queue("var.tags")},
+			Bad:    `map("Team", "a")`, Good: []string{`{ Team = "a" }`}, Want: "error invalid-tag", At: "map(",
 		},
 		{
 			Name: "a misnamed local", Source: "locals {\ntags_search = { Team = \"a\" }\n}\n" + queue("merge(@@)"),

@@ -20,7 +20,6 @@ import (
 // refusedCode finds tags that are written in a way that Terraform itself refuses, before any cloud sees them.
 func refusedCode(e *eval.Evaluation) []model.ReaderFault {
 	var faults []model.ReaderFault
-	var isLegacy, asked bool
 	slips := map[undeclared][]model.ReaderFault{}
 	for _, resource := range e.Deployment().Resources {
 		instance := e.Resource(resource.Address)
@@ -34,13 +33,31 @@ func refusedCode(e *eval.Evaluation) []model.ReaderFault {
 				found = append(found, refusedArgument(e, resource, instance.Module().Config(), written, slips)...)
 			}
 		}
-		if len(found) > 0 && !asked {
-			isLegacy, asked = e.IsLegacy(), true
-		}
-		if isLegacy {
-			return nil
-		}
 		faults = append(faults, found...)
+	}
+	for _, module := range e.Modules() {
+		faults = append(faults, refusedInputs(e, module, slips)...)
+	}
+	if len(faults) > 0 && e.IsLegacy() {
+		return nil
+	}
+	return faults
+}
+
+// refusedInputs reads the tags that a call passes, whether or not its module can be read.
+func refusedInputs(e *eval.Evaluation, module *eval.Module, slips map[undeclared][]model.ReaderFault) []model.ReaderFault {
+	block := module.CallBlock()
+	if block == nil || source.IsRemote(block.TypeRange.Filename) {
+		return nil
+	}
+	var faults []model.ReaderFault
+	for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
+		if convention.HoldsTags(name) {
+			faults = append(faults, refusedArgument(e, &model.Resource{Block: module.Call().Block}, module.Parent().Config(), block.Body.Attributes[name], slips)...)
+		}
+	}
+	for i := range faults {
+		faults[i].Resource, faults[i].Call = nil, module.Call()
 	}
 	return faults
 }
