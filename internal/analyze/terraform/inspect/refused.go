@@ -146,9 +146,10 @@ func refusedArgument(e *eval.Evaluation, resource *model.Resource, module *confi
 				read(block, item.ValueExpr)
 			}
 		case *hclsyntax.FunctionCallExpr:
-			if node.Name == "map" {
+			switch node.Name {
+			case "map":
 				faults = append(faults, removedMapFunction(e, resource, block, node)...)
-			} else if node.Name == "merge" {
+			case "merge":
 				for _, argument := range node.Args {
 					read(block, argument)
 				}
