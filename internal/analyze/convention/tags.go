@@ -24,6 +24,13 @@ var commonTagsName = regexp.MustCompile(`^(common|default|global|shared|standard
 // HoldsCommonTags reports whether a map is named for every resource of a root, and not for a purpose as backup_tags is.
 func HoldsCommonTags(name string) bool { return commonTagsName.MatchString(Essence(name)) }
 
+// DescribesOneKind reports whether an input's description gives it to one kind of resource, as "Tags for the queue" does for
+// aws_sqs_queue. The last word of a type or a module's source says what it makes.
+func DescribesOneKind(description, kind string) bool {
+	words := Words(kind)
+	return len(words) > 0 && HasWord(description, words[len(words)-1]) && !HasWord(description, "all", "every", "each", "resources", "and")
+}
+
 // CarriesTags reports whether an input holds tags among other things, as the context of Cloud Posse's modules does.
 func CarriesTags(input string) bool { return input == "context" }
 

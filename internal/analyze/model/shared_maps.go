@@ -6,7 +6,9 @@ type SharedMap struct {
 	Name string
 	// Within is the name of the map that it is merged into, or empty if the block names it itself.
 	Within string
-	Value  func() Value
+	// Description is what the declaration of an input says of it.
+	Description string
+	Value       func() Value
 }
 
 // SharedMaps lists the maps that are merged at a Setting or an Argument, each before its own parts.

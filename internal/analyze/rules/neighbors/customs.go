@@ -36,7 +36,34 @@ func (c *custom) name() string {
 
 // outweighs reports whether enough blocks follow the custom, beside those that go without it or take another map.
 func (c *custom) outweighs(dissenters int) bool {
+	if len(c.takers) == 1 && c.isOutput() {
+		// A call that makes the tags of one block is that block's own.
+		return false
+	}
 	return c.isForAll || len(c.takers) > max(dissenters, 1) || 2*len(c.takers) >= dissenters && c.isMeantForAll()
+}
+
+func isOutput(name string) bool { return strings.HasPrefix(name, "module.") }
+
+// isOutput reports whether the tags are all from calls, such as that of a label module.
+func (c *custom) isOutput() bool {
+	return len(c.names) > 0 && !slices.ContainsFunc(c.names, func(name string) bool { return !isOutput(name) })
+}
+
+// groupFiles has the files of the takers, if other blocks take another call's tags. Each group then has a call of its own, and
+// a block elsewhere may be of any. It is nil otherwise.
+func (c *custom) groupFiles(blocks []*block) map[string]bool {
+	isRival := func(b *block) bool {
+		return len(b.maps) > 0 && isOutput(b.maps[0].Name) && !slices.ContainsFunc(c.names, b.takes)
+	}
+	if !c.isOutput() || !slices.ContainsFunc(blocks, isRival) {
+		return nil
+	}
+	files := map[string]bool{}
+	for _, taker := range c.takers {
+		files[taker.at.File] = true
+	}
+	return files
 }
 
 func (c *custom) isMeantForAll() bool {
@@ -126,6 +153,9 @@ func sharedMapOf(traced *flow.Result, in *model.Call, blocks []*block) *custom {
 		case covered[shared.Within]:
 			covered[shared.Name], layers = true, slices.Insert(layers, 0, tags)
 		case tags.Len() == 0 && !tags.IsOpen():
+			continue
+		case len(takers[shared.Name]) == 1 && convention.DescribesOneKind(shared.Description, takers[shared.Name][0].kind):
+			// The map is that block's own.
 			continue
 		default:
 			covered[shared.Name], layers = true, append(layers, tags)

@@ -120,9 +120,14 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 		follows[taker], followed[taker.kind] = true, true
 	}
 	dissenters, leftOut, subject := 0, lint.Memo[string, bool]{}, c.subject(len(blocks))
+	files, without := c.groupFiles(blocks), 0
 	for _, b := range blocks {
 		isLeftOut := !followed[b.kind] && leftOut.Get(b.kind, func() bool { return s.isLeftOut(kinds[b.kind]) })
-		if follows[b] || isLeftOut || b.isCall() && len(c.names) == 0 && !c.takers[0].isCall() || !b.isAbout(subject) {
+		if isLeftOut && len(c.names) == 0 && !b.isCall() && !convention.IsSeldomTagged(b.kind) && len(s.gapsOf(omission{block: b, custom: c})) > 0 {
+			// Keys that are only written out are no custom unless most have them.
+			without++
+		}
+		if follows[b] || isLeftOut || files != nil && !files[b.at.File] || b.isCall() && len(c.names) == 0 && !c.takers[0].isCall() || !b.isAbout(subject) {
 			continue
 		}
 		o := omission{block: b, custom: c, others: len(blocks) - 1, amongCalls: b.call != nil && len(kinds[b.kind]) == len(blocks)}
@@ -138,7 +143,7 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 			dissenters++
 		}
 	}
-	if !c.outweighs(dissenters) {
+	if !c.outweighs(dissenters + without) {
 		return nil
 	}
 	return found

@@ -46,10 +46,8 @@ func (o *omission) evidence(group lint.Group) model.Text {
 	}
 	who := strconv.Itoa(len(c.takers)) + " other " + nouns[1] + where
 	switch {
-	case len(c.takers) == 1 && !c.isForAll:
-		return model.Say("%s takes %s, which is named for every resource.", model.Quote(c.takers[0].name), model.Quote(c.name()))
 	case len(c.takers) == 1:
-		return model.Say("%s takes %s, which is for all that the module makes.", model.Quote(c.takers[0].name), model.Quote(c.name()))
+		return model.Say("%s takes %s.", model.Quote(c.takers[0].name), model.Quote(c.name()))
 	case len(c.takers) == o.others:
 		who = "The " + who
 	}

@@ -13,6 +13,8 @@ type Variable struct {
 	Default  *hclsyntax.Attribute
 	Type     cty.Type
 	Defaults *typeexpr.Defaults
+	// Description is empty unless it is plain text.
+	Description string
 	// Typed is set when the declaration gives a type, even if that is any.
 	Typed     bool
 	Sensitive bool
@@ -31,6 +33,7 @@ func newVariable(block *hclsyntax.Block) *Variable {
 		Sensitive: Setting(block, "sensitive") == "true" || Setting(block, "ephemeral") == "true",
 		Nullable:  Setting(block, "nullable") != "false",
 	}
+	variable.Description = Setting(block, "description")
 	declared, exists := block.Body.Attributes["type"]
 	if !exists {
 		return variable

@@ -50,7 +50,7 @@ func (m *Module) mapsIn(expression hclsyntax.Expression, within string, found []
 			return found
 		}
 		if name != "" {
-			found = append(found, model.SharedMap{Name: name, Within: within, Value: func() model.Value {
+			found = append(found, model.SharedMap{Name: name, Within: within, Description: m.descriptionOf(name), Value: func() model.Value {
 				return m.evaluation.Evaluate(expression, m.Scope())
 			}})
 			within = name
@@ -63,6 +63,14 @@ func (m *Module) mapsIn(expression hclsyntax.Expression, within string, found []
 		found = m.mapsIn(part, within, found)
 	}
 	return found
+}
+
+// descriptionOf is empty unless a name is that of a variable.
+func (m *Module) descriptionOf(name string) string {
+	if bare, isVariable := strings.CutPrefix(name, "var."); isVariable && m.config.Variables[bare] != nil {
+		return m.config.Variables[bare].Description
+	}
+	return ""
 }
 
 // isList reports whether a name is that of a variable that is declared a list or a set, as network tags are.

@@ -99,6 +99,7 @@ func (e *editor) Propose(remedy model.Remedy) iter.Seq[model.Proposal] {
 			}
 			if e.evaluation.IsLegacy() {
 				draft.UseLegacySyntax()
+				title = inLegacySyntax(title)
 			}
 			proposal := model.Proposal{Title: title, Splices: draft.Splices(), Declares: declaredIn(draft.Paragraphs())}
 			if len(proposal.Splices) == 0 || slices.Equal(proposal.Splices, last) {
@@ -126,4 +127,17 @@ func declaredIn(paragraphs []string) []string {
 		}
 	}
 	return names
+}
+
+// inLegacySyntax spells the tags of a title as the edit does for Terraform 0.11.
+func inLegacySyntax(title model.Title) model.Title {
+	added, adds := title.(model.Addition)
+	if !adds {
+		return title
+	}
+	added.Tags = slices.Clone(added.Tags)
+	for i, line := range added.Tags {
+		added.Tags[i] = rewrite.LegacyLines(line)
+	}
+	return added
 }

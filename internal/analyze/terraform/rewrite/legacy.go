@@ -18,11 +18,14 @@ var (
 	legacyText = regexp.MustCompile(`^\s*` + legacyKey + `\s*$|^(?:[\s,}]|#[^\n]*\n|` + legacyEntry + `|` + legacyOpening + `)*$`)
 )
 
+// LegacyLines puts the references that lines set in strings, as Terraform 0.11 needs them.
+func LegacyLines(text string) string { return bareReference.ReplaceAllString(text, `$1"$${$2}"$3`) }
+
 // UseLegacySyntax rewrites the edits so far for Terraform 0.11. The draft fails if that might not read one of them.
 func (d *Draft) UseLegacySyntax() {
 	for _, edits := range d.splices {
 		for i := range edits {
-			edits[i].text = bareReference.ReplaceAllString(edits[i].text, `$1"$${$2}"$3`)
+			edits[i].text = LegacyLines(edits[i].text)
 			d.failed = d.failed || !legacyText.MatchString(edits[i].text)
 		}
 	}

@@ -1,0 +1,84 @@
+package change
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+)
+
+// headerLine is where a block starts.
+type headerLine struct {
+	file string
+	line int
+}
+
+// Relabeling finds the blocks that a change gives another name and no move. What they make is new, but their code is not.
+type Relabeling struct {
+	hunks map[string][]model.Hunk
+	// names has the blocks of the base.
+	names map[headerLine]string
+	// gone has the address of each resource that the head lacks, by its lineage.
+	gone map[string]string
+}
+
+// NewRelabeling takes a base that was read.
+func NewRelabeling(base *Base) *Relabeling {
+	r := &Relabeling{hunks: map[string][]model.Hunk{}, names: map[headerLine]string{}, gone: map[string]string{}}
+	note := func(name string, header, _ model.Range) string {
+		r.names[headerLine{header.File, header.Line}] = name
+		return name
+	}
+	for _, resources := range base.gone {
+		for _, resource := range resources {
+			r.gone[lineage(resource, note)] = resource.Address
+		}
+	}
+	for _, call := range base.Unread {
+		note(call.Block, call.Header, call.At)
+	}
+	if len(r.names) > 0 {
+		for _, hunk := range base.Diff() {
+			r.hunks[hunk.Head.File] = append(r.hunks[hunk.Head.File], hunk)
+		}
+	}
+	return r
+}
+
+// lineage spells a resource by its type, its instance keys, and the names of its block and of the calls above it.
+func lineage(resource *model.Resource, nameOf func(name string, header, at model.Range) string) string {
+	parts := append(model.InstanceKey.FindAllString(resource.Address, -1), resource.Type, nameOf(resource.Block, resource.Header, resource.At))
+	for call := resource.Call; call != nil; call = call.Parent {
+		parts = append(parts, nameOf(call.Block, call.Header, call.At))
+	}
+	return strings.Join(parts, "\n")
+}
+
+// FormerName gives the name that a block of the head had: another if its header replaces one and at least half of its lines stay.
+func (r *Relabeling) FormerName(name string, header, at model.Range) string {
+	hunks, changed := r.hunks[header.File], 0
+	i := slices.IndexFunc(hunks, func(hunk model.Hunk) bool { return hunk.Head.Line <= header.Line && header.Line <= hunk.Head.EndLine })
+	if i < 0 {
+		return name
+	}
+	for _, hunk := range hunks {
+		changed += max(0, min(hunk.Head.EndLine, at.EndLine)-max(hunk.Head.Line, at.Line)+1)
+	}
+	if 2*changed > at.EndLine-at.Line+1 {
+		return name
+	}
+	for line := hunks[i].Base.EndLine; line >= hunks[i].Base.Line; line-- {
+		if former := r.names[headerLine{hunks[i].Base.File, line}]; former != "" {
+			return former
+		}
+	}
+	return name
+}
+
+// FormerAddress gives the address that a resource had before its block or a call above it was renamed, or is empty.
+func (r *Relabeling) FormerAddress(resource *model.Resource) string {
+	if len(r.gone) == 0 {
+		return ""
+	}
+	return r.gone[lineage(resource, r.FormerName)]
+}
