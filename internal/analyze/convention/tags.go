@@ -25,9 +25,9 @@ var commonTagsName = regexp.MustCompile(`^(common|default|global|shared|standard
 func HoldsCommonTags(name string) bool { return commonTagsName.MatchString(Essence(name)) }
 
 // DescribesOneKind reports whether an input's description gives it to one kind of resource, as "Tags for the queue" does for
-// aws_sqs_queue. The last word of a type or a module's source says what it makes.
-func DescribesOneKind(description, kind string) bool {
-	words := Words(kind)
+// aws_sqs_queue. The last word of a type says what it makes.
+func DescribesOneKind(description, resourceType string) bool {
+	words := Words(resourceType)
 	return len(words) > 0 && HasWord(description, words[len(words)-1]) && !HasWord(description, "all", "every", "each", "resources", "and")
 }
 

@@ -154,7 +154,7 @@ func sharedMapOf(traced *flow.Result, in *model.Call, blocks []*block) *custom {
 			covered[shared.Name], layers = true, slices.Insert(layers, 0, tags)
 		case tags.Len() == 0 && !tags.IsOpen():
 			continue
-		case len(takers[shared.Name]) == 1 && convention.DescribesOneKind(shared.Description, takers[shared.Name][0].kind):
+		case len(takers[shared.Name]) == 1 && !takers[shared.Name][0].isCall() && convention.DescribesOneKind(shared.Description, takers[shared.Name][0].kind):
 			// The map is that block's own.
 			continue
 		default:

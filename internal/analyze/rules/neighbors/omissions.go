@@ -123,8 +123,7 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 	files, without := c.groupFiles(blocks), 0
 	for _, b := range blocks {
 		isLeftOut := !followed[b.kind] && leftOut.Get(b.kind, func() bool { return s.isLeftOut(kinds[b.kind]) })
-		if isLeftOut && len(c.names) == 0 && !b.isCall() && !convention.IsSeldomTagged(b.kind) && len(s.gapsOf(omission{block: b, custom: c})) > 0 {
-			// Keys that are only written out are no custom unless most have them.
+		if isLeftOut && s.countsAgainst(c, b, len(kinds[b.kind])) {
 			without++
 		}
 		if follows[b] || isLeftOut || files != nil && !files[b.at.File] || b.isCall() && len(c.names) == 0 && !c.takers[0].isCall() || !b.isAbout(subject) {
@@ -143,10 +142,17 @@ func (s *survey) against(c *custom, blocks []*block, kinds map[string][]*block) 
 			dissenters++
 		}
 	}
-	if !c.outweighs(dissenters + without) {
+	if !c.outweighs(dissenters) || without > 0 && len(c.takers) < dissenters+without {
 		return nil
 	}
 	return found
+}
+
+// countsAgainst reports whether a block that is left out still casts doubt on keys that are only written out. A type that is seldom
+// tagged, or left out many times over, says nothing of the others.
+func (s *survey) countsAgainst(c *custom, b *block, peers int) bool {
+	return len(c.names) == 0 && !b.isCall() && peers <= maxOverlooked && !convention.IsSeldomTagged(b.kind) &&
+		len(s.gapsOf(omission{block: b, custom: c})) > 0
 }
 
 // hasOtherInput reports whether a call's input is not one to ask for: labels, where the neighbors have tags, or an input that
