@@ -254,13 +254,20 @@ func (m *modulePair) call(key string) *delta.Change {
 	})
 }
 
-func (m *modulePair) compareCall(key string) {
-	children := m.children(key)
-	if m.bothDeclare(key) && len(m.before.Children(key))+len(m.after.Children(key)) == 0 {
-		off := m.pair(m.before.StandInChild(key), m.after.StandInChild(key), m)
-		off.each, children = m.repeated(key).forEach.Element(), []*modulePair{off}
+// checkedChildren are the instances of a module call, or a stand-in for one that is switched off.
+func (m *modulePair) checkedChildren(key string) []*modulePair {
+	if children := m.children(key); !m.bothDeclare(key) || len(m.before.Children(key))+len(m.after.Children(key)) > 0 {
+		return children
 	}
-	for _, child := range children {
+	return m.calls.Get(key+" off", func() []*modulePair {
+		off := m.pair(m.before.StandInChild(key), m.after.StandInChild(key), m)
+		off.each = m.repeated(key).forEach.Element()
+		return []*modulePair{off}
+	})
+}
+
+func (m *modulePair) compareCall(key string) {
+	for _, child := range m.checkedChildren(key) {
 		was, is := child.before.CallBlock().Body, child.after.CallBlock().Body
 		m.report(model.Difference{}, m.differ.Body(was, is, child.callScope(), only("source", "version", "providers", "depends_on")))
 		if child.before.Config() == nil || child.after.Config() == nil {
@@ -278,6 +285,8 @@ func (m *modulePair) compareCall(key string) {
 				m.differ.Note(model.Breaks, delta.Removed(attribute.SrcRange))
 			}
 		}
-		child.compare()
+		if !child.isOutOfReach() {
+			child.compare()
+		}
 	}
 }

@@ -24,6 +24,8 @@ type modulePair struct {
 	each    *delta.Change
 	changes memo.Map[*delta.Change]
 	calls   memo.Map[[]*modulePair]
+	// editedProvider is nil until hasEditedProvider is asked.
+	editedProvider *bool
 }
 
 func (c *comparison) pair(before, after *eval.Module, parent *modulePair) *modulePair {

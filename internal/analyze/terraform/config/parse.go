@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -40,6 +41,25 @@ type File struct {
 	laterFailure *model.Skip
 	// intact has the blocks that end before a syntax error.
 	intact hclsyntax.Blocks
+
+	findCalls sync.Once
+	calls     []*hclsyntax.FunctionCallExpr
+}
+
+// FunctionCalls lists the file's calls of functions, in no fixed order.
+func (f *File) FunctionCalls() []*hclsyntax.FunctionCallExpr {
+	f.findCalls.Do(func() {
+		if f.Body == nil {
+			return
+		}
+		_ = hclsyntax.VisitAll(f.Body, func(node hclsyntax.Node) hcl.Diagnostics {
+			if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
+				f.calls = append(f.calls, call)
+			}
+			return nil
+		})
+	})
+	return f.calls
 }
 
 // Intact is the file, or if it has a syntax error, the blocks before that.

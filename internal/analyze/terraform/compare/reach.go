@@ -1,0 +1,92 @@
+package compare
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tagtrace/tagtrace/internal/analyze/model"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/config"
+	"github.com/tagtrace/tagtrace/internal/analyze/terraform/expr"
+)
+
+// isOutOfReach reports whether the edits surely change nothing in a called module or below it. They could get there by
+// its code, a file that it reads, a provider or an input. Most of a large module is usually out of their reach.
+func (m *modulePair) isOutOfReach() bool {
+	if m.before.Config() != m.after.Config() || m.inheritsEditedProvider() {
+		return false
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.after.Config().Variables)) {
+		if m.variable(name) != nil {
+			return false
+		}
+	}
+	return m.hasSameFiles()
+}
+
+func (m *modulePair) inheritsEditedProvider() bool {
+	for caller := m.parent; caller != nil; caller = caller.parent {
+		if caller.hasEditedProvider() {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *modulePair) hasEditedProvider() bool {
+	if m.editedProvider == nil {
+		m.editedProvider = new(slices.ContainsFunc(keysOfBoth(m.before.Config().Blocks, m.after.Config().Blocks), func(key string) bool {
+			name, isProvider := strings.CutPrefix(key, "provider.")
+			return isProvider && (!m.bothDeclare(key) || m.providerSettings(name) != nil)
+		}))
+	}
+	return *m.editedProvider
+}
+
+// hasSameFiles reports whether the module and all below it surely have the same code, and read the same files.
+func (m *modulePair) hasSameFiles() bool {
+	code := m.after.Config()
+	if code != m.before.Config() {
+		return false
+	}
+	if code == nil {
+		return true
+	}
+	if slices.ContainsFunc(code.Files, func(file *config.File) bool { return slices.ContainsFunc(file.FunctionCalls(), m.mayReadEdit) }) {
+		return false
+	}
+	for _, key := range code.Calls {
+		children := m.checkedChildren(key)
+		if len(children) == 0 || slices.ContainsFunc(children, func(child *modulePair) bool { return !child.hasSameFiles() }) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayReadEdit is true of any file whose name depends on more than path.module, since that needs the scope of the call.
+func (m *modulePair) mayReadEdit(call *hclsyntax.FunctionCallExpr) bool {
+	function := strings.TrimPrefix(call.Name, "core::")
+	if !expr.ReadsContent(function) || len(call.Args) == 0 {
+		return false
+	}
+	if slices.ContainsFunc(call.Args[0].Variables(), func(reference hcl.Traversal) bool { return !isModulePath(reference) }) {
+		return true
+	}
+	return m.Read(function, func() model.Value {
+		var evaluator expr.Evaluator
+		evaluator.Allow(1)
+		return evaluator.Evaluate(call.Args[0], m.after.Scope())
+	}) != nil
+}
+
+func isModulePath(reference hcl.Traversal) bool {
+	if len(reference) != 2 || reference.RootName() != "path" {
+		return false
+	}
+	step, isName := reference[1].(hcl.TraverseAttr)
+	return isName && step.Name == "module"
+}
