@@ -10,7 +10,7 @@ from . import tools
 from .differences import UNKNOWN
 
 TERRAFORM = "1.15.5"
-# A root gets the version in its lock file, else the one here of the major version that it asks for, else the first.
+# conda-forge has only some releases. A root gets the one here of its major version, else that of its lock file, else the first.
 PROVIDERS = {
     "aws": ["6.46.0", "5.100.0", "4.67.0"],
     "azurerm": ["4.74.0", "3.62.1"],
@@ -35,7 +35,8 @@ def provider_folders(root):
     found = {}
     for name in sorted(layout.providers(root) & PROVIDERS.keys()):
         wanted = layout.wanted_version(root, name) or ""
-        version = wanted if "." in wanted else next((v for v in PROVIDERS[name] if v.startswith(wanted + ".")), PROVIDERS[name][0])
+        major = wanted.partition(".")[0]
+        version = next((v for v in PROVIDERS[name] if v.startswith(major + ".")), wanted if "." in wanted else PROVIDERS[name][0])
         prefix = tools.conda(f"provider-{name}", "--no-deps", f"terraform-provider-{name}=={version}")
         found[name] = next(prefix.rglob(f"terraform-provider-{name}_v*")).parent
     return found
