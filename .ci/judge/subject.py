@@ -30,6 +30,7 @@ class Subject:
         self.tree = folder / "bad" if self.is_case else folder
         # The twin is what a fix is compared with when the fault itself stops the plan.
         self.twin = folder / "good" if case.get("fix_compared_with_good") else None
+        self.not_judged = case.get("fix_not_judged")
         self.may_change = case.get("fix_may_change", []) + options.may_change
         self.applies = case.get("fix_applies", int(options.apply))
         self.variables = {name: value for name, value in os.environ.items() if name.startswith("TF_VAR_")}

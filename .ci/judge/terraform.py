@@ -56,6 +56,9 @@ def deployments(subject, scratch, cloud):
         listed = "".join(f'    "hashicorp/{name}" = "{folder}"\n' for name, folder in provider_folders(root).items())
         (home / ".terraformrc").write_text(f"provider_installation {{\n  dev_overrides {{\n{listed}  }}\n}}\n")
         env = {**cloud, **subject.variables, "HOME": str(home), "CHECKPOINT_DISABLE": "1", "TF_IN_AUTOMATION": "1", "TF_INPUT": "0", "GOGC": "400"}
+        if (layout.wanted_version(root, "azurerm") or "").startswith("3"):
+            # Version 3 has this setting in place of ARM_RESOURCE_PROVIDER_REGISTRATIONS, and version 4 refuses the two together.
+            env["ARM_SKIP_PROVIDER_REGISTRATION"] = "true"
         files = layout.variable_files(root)
         needs_file = files and not any(root.glob("*.auto.tfvars")) and not (root / "terraform.tfvars").exists() and lacks_defaults(root)
         found += [Root(root.relative_to(subject.tree), file, env) for file in [None] * (not needs_file) + files]
