@@ -73,8 +73,7 @@ func TestOldFaultsFollowTheirResources(t *testing.T) {
 		renamed map[string]string
 		fresh   int
 	}{
-		"renamed with no moved block": {head: analyzetest.Tree{"a/main.tf": provider + group("app", "")}},
-		"replaced by another":         {head: analyzetest.Tree{"a/main.tf": provider + group("app", "disk_size = 50\nversion = \"1.30\"\ncapacity_type = \"SPOT\"")}, fresh: 1},
+		"renamed with no moved block": {head: analyzetest.Tree{"a/main.tf": provider + group("app", "")}, fresh: 1},
 		"renamed":                     {head: analyzetest.Tree{"a/main.tf": provider + group("app", "") + moved("aws_eks_node_group.web", "aws_eks_node_group.app")}},
 		"given a count":               {head: analyzetest.Tree{"a/main.tf": provider + group("web", "count = 1")}},
 		"given a for_each":            {head: analyzetest.Tree{"a/main.tf": provider + group("web", `for_each = toset(["x"])`)}},

@@ -1,9 +1,7 @@
 package analyze
 
 import (
-	"path"
 	"slices"
-	"sync"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/change"
 	"github.com/tagtrace/tagtrace/internal/analyze/flow"
@@ -27,7 +25,6 @@ func (c *checker) markExisting(result *summary, on target.ID, head *model.Deploy
 				result.existing[fault.ID], remaining[was] = true, true
 			}
 		}
-		markCarriedOver(result, base, faults, before, remaining)
 		fixed = append(fixed, slices.DeleteFunc(faults, func(fault lint.Fault) bool { return remaining[fault.ID] })...)
 	}
 	isBroken := func(base *change.Base) bool { return len(brokenFiles(base.Skipped)) > 0 }
@@ -38,33 +35,6 @@ func (c *checker) markExisting(result *summary, on target.ID, head *model.Deploy
 	introduced := slices.DeleteFunc(slices.Clone(result.faults), func(fault lint.Fault) bool { return result.existing[fault.ID] })
 	causes := lint.NewChangeFaults(introduced, fixed)
 	result.faults = slices.DeleteFunc(result.faults, causes.Explains)
-}
-
-// markCarriedOver notes the faults whose code the merge base has, though not their resource: those of a renamed block, and those
-// of a line that reaches a further resource. A breach or an error is new with each resource that is made.
-func markCarriedOver(result *summary, base *change.Base, faults []lint.Fault, before, remaining target.FaultSet) {
-	lineOf := func(fault lint.Fault) lint.ID {
-		return lint.ID{Rule: fault.Rule, Root: path.Dir(fault.Anchor.At.File), Address: fault.Anchor.Block, Key: fault.Key, Value: fault.Tag.Value.Text}
-	}
-	lines := map[lint.ID]bool{}
-	for _, fault := range faults {
-		if fault.IsOfLine {
-			lines[lineOf(fault)] = true
-		}
-	}
-	relabeling := sync.OnceValue(func() *change.Relabeling { return change.NewRelabeling(base) })
-	for _, fault := range result.faults {
-		if len(faults) == 0 || result.existing[fault.ID] || fault.IsBreach() || fault.Severity == model.Error {
-			continue
-		}
-		was := fault.DatedID()
-		was.Root, was.Address = base.Root, relabeling().FormerAddress(fault.Resource)
-		if was.Address != "" && before.Has(was) {
-			result.existing[fault.ID], remaining[was] = true, true
-		} else if fault.IsOfLine && lines[lineOf(fault)] {
-			result.existing[fault.ID] = true
-		}
-	}
 }
 
 // datedFaults finds the faults of a deployment at the merge base, each with its DatedID.

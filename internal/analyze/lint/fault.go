@@ -53,8 +53,6 @@ type Fault struct {
 
 	// Age says whether the check has already compared with the merge base.
 	Age Age
-	// IsOfLine is set when a further resource does not make the fault new, if its anchor had it with the same value.
-	IsOfLine bool
 	// Alone keeps the fault at its own anchor. Otherwise all of a resource's faults of one check go to that of the first.
 	Alone bool
 	// Class parts the faults of one check: those of different classes never share a finding.
@@ -105,9 +103,6 @@ func (f Fault) CheckName() string { return f.check.Name }
 
 // IsConvention is that of the check that raised the fault.
 func (f Fault) IsConvention() bool { return f.check.IsConvention }
-
-// IsBreach reports whether the policy asks for what the fault lacks.
-func (f Fault) IsBreach() bool { return f.check.PolicyKey != nil }
 
 // Occurrence tells the fault from the same one in another environment.
 func (f Fault) Occurrence() Occurrence { return Occurrence{f.ID, f.Environment} }

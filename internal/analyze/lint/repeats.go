@@ -54,7 +54,7 @@ func LowerRepeats(all []Told) {
 	}
 }
 
-func (t *Told) isBreach() bool { return t.Group[0].IsBreach() }
+func (t *Told) isBreach() bool { return t.Group[0].check.PolicyKey != nil }
 
 // weight puts first, of two findings that are as bad, the one that may not give way to the other.
 func (t *Told) weight() (weight int) {

@@ -132,7 +132,6 @@ func (c conflict) faultOfModulesValue(traced *flow.Result, call model.Step) (fau
 		severity = model.Notice
 	}
 	fault = c.fault(severity, replaced, why, c.moduleAdvice(isHabit))
-	fault.IsOfLine = true
 	if isHabit {
 		// The caller's one value would wipe out the module's several.
 		fault.Remedy = nil
