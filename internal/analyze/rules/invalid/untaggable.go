@@ -13,15 +13,23 @@ import (
 var UntaggableTypes = &lint.Check{Name: "untaggable-types", Rules: []*lint.Rule{TagRule}, Run: findUntaggableTypes}
 
 func findUntaggableTypes(pass *lint.Pass) {
+	type providedType struct {
+		name     string
+		provider *model.Provider
+	}
+	gaps := lint.Memo[providedType, cloud.TagGap]{}
 	for _, resource := range pass.Tags.Resources {
 		name := cloud.OwnTagsName(resource.Type)
-		tags := resource.Args.Field(name)
-		at, isWritten := settingOf(resource, tags)
-		if !isWritten || resource.IsPackaged || resource.Plan != nil {
+		gap := gaps.Get(providedType{resource.Type, resource.Provider}, func() cloud.TagGap {
+			gap, _ := cloud.TagGapOf(resource.Type, name, resource.Provider.Package)
+			return gap
+		})
+		if !gap.IsProven || resource.IsPackaged || resource.Plan != nil {
 			continue
 		}
-		gap, _ := cloud.TagGapOf(resource.Type, name, resource.Provider.Package)
-		if !gap.IsProven {
+		tags := resource.Args.Field(name)
+		at, isWritten := settingOf(resource, tags)
+		if !isWritten {
 			continue
 		}
 		fault := lint.ArgumentFault(TagRule.ID, model.Error, resource, name, tags, func(group lint.Group) lint.Wording {

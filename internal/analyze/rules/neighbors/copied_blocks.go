@@ -79,8 +79,12 @@ func findCopiedBlocks(pass *lint.Pass) {
 		return
 	}
 	reported, names, values := map[heldTag]bool{}, lint.Memo[string, words]{}, lint.Memo[string, words]{}
+	pointsElsewhere := lint.Memo[string, bool]{}
 	for _, set := range siblingSets(pass) {
 		for _, key := range tellingKeys(set) {
+			if pointsElsewhere.Get(key, func() bool { return convention.PointsElsewhere(key) }) {
+				continue
+			}
 			var tags []namedTag
 			seen := map[string]bool{}
 			for _, one := range set {
@@ -125,7 +129,7 @@ func tellingKeys(set []sibling) []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(telling)), convention.PointsElsewhere)
+	return slices.Sorted(maps.Keys(telling))
 }
 
 // maxStrays bounds the siblings that do not follow their names. With more there is no convention to depart from.

@@ -70,7 +70,9 @@ func (c conflict) unintendedFault(traced *flow.Result) (fault lint.Fault, isFaul
 		return fault, false
 	}
 	place := model.Position(c.won[0].At)
-	reorder := model.Say("%s, or delete the value that you do not want.", c.reorderAdvice())
+	reorder := func() model.Text {
+		return model.Say("%s, or delete the value that you do not want.", c.reorderAdvice())
+	}
 	isInOneMap := c.won[0].Repeats && len(c.lost) == 1
 	call, isPassed := c.passedBy()
 	switch {
@@ -91,19 +93,19 @@ func (c conflict) unintendedFault(traced *flow.Result) (fault lint.Fault, isFaul
 		return c.faultOfModulesValue(traced, call)
 	case isPassed && c.broadInputWins(call):
 		why := model.Say("The module merges %s in later, and that map sets the same key (%s).", model.Quote(argumentOf(c.won, call.Owner).Name), place)
-		return c.fault(model.Warning, replaced, why, reorder), true
+		return c.fault(model.Warning, replaced, why, reorder()), true
 	case isPassed:
 		return fault, false
 	case c.losesToOuterLayer():
 		why := model.Say("%s sets the key too, and comes later in the merge than %s, which serves fewer folders.", model.Quote(c.won[0].File()), model.Quote(c.lost[0].File()))
-		return c.fault(model.Warning, replaced, why, reorder), true
+		return c.fault(model.Warning, replaced, why, reorder()), true
 	}
 	shared, loses := c.losesToShared()
 	if !loses {
 		return fault, false
 	}
 	why := model.Say("%s sets the key too (%s), and that value comes later in the merge.", model.Quote(shared.Name), place)
-	return c.fault(model.Warning, replaced, why, reorder), true
+	return c.fault(model.Warning, replaced, why, reorder()), true
 }
 
 // faultOfModulesValue is for a module whose own value beats its caller's, as in merge(var.tags, { Name = var.name }).
