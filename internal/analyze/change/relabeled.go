@@ -2,7 +2,6 @@ package change
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tagtrace/tagtrace/internal/analyze/model"
 )
@@ -18,24 +17,22 @@ type Relabeling struct {
 	hunks map[string][]model.Hunk
 	// names has the blocks of the base.
 	names map[headerLine]string
-	// gone has the address of each resource that the head lacks, by its lineage.
-	gone map[string]string
 }
 
 // NewRelabeling takes a base that was read.
 func NewRelabeling(base *Base) *Relabeling {
-	r := &Relabeling{hunks: map[string][]model.Hunk{}, names: map[headerLine]string{}, gone: map[string]string{}}
-	note := func(name string, header, _ model.Range) string {
-		r.names[headerLine{header.File, header.Line}] = name
-		return name
-	}
+	r := &Relabeling{hunks: map[string][]model.Hunk{}, names: map[headerLine]string{}}
+	note := func(name string, header model.Range) { r.names[headerLine{header.File, header.Line}] = name }
 	for _, resources := range base.gone {
 		for _, resource := range resources {
-			r.gone[lineage(resource, note)] = resource.Address
+			note(resource.Block, resource.Header)
+			for call := resource.Call; call != nil; call = call.Parent {
+				note(call.Block, call.Header)
+			}
 		}
 	}
 	for _, call := range base.Unread {
-		note(call.Block, call.Header, call.At)
+		note(call.Block, call.Header)
 	}
 	if len(r.names) > 0 {
 		for _, hunk := range base.Diff() {
@@ -43,15 +40,6 @@ func NewRelabeling(base *Base) *Relabeling {
 		}
 	}
 	return r
-}
-
-// lineage spells a resource by its type, its instance keys, and the names of its block and of the calls above it.
-func lineage(resource *model.Resource, nameOf func(name string, header, at model.Range) string) string {
-	parts := append(model.InstanceKey.FindAllString(resource.Address, -1), resource.Type, nameOf(resource.Block, resource.Header, resource.At))
-	for call := resource.Call; call != nil; call = call.Parent {
-		parts = append(parts, nameOf(call.Block, call.Header, call.At))
-	}
-	return strings.Join(parts, "\n")
 }
 
 // FormerName gives the name that a block of the head had: another if its header replaces one and at least half of its lines stay.
@@ -73,12 +61,4 @@ func (r *Relabeling) FormerName(name string, header, at model.Range) string {
 		}
 	}
 	return name
-}
-
-// FormerAddress gives the address that a resource had before its block or a call above it was renamed, or is empty.
-func (r *Relabeling) FormerAddress(resource *model.Resource) string {
-	if len(r.gone) == 0 {
-		return ""
-	}
-	return r.gone[lineage(resource, r.FormerName)]
 }
